@@ -1,0 +1,5 @@
+/** Real servers and scratch databases for tests. */
+@NullMarked
+package io.icelift.testkit;
+
+import org.jspecify.annotations.NullMarked;
