@@ -1,0 +1,76 @@
+package io.icelift.config;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.iceberg.types.Type;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The {@code options} of a sub-task, over those of its main task.
+ *
+ * @param columns empty for all
+ * @param others keys that are not built in, for the processor that declares them
+ */
+public record TaskOptions(
+    Lookback lookback,
+    OnChange onChange,
+    boolean syncDeletes,
+    @Nullable String replaceWhere,
+    boolean allowEmpty,
+    List<String> columns,
+    List<String> excludeColumns,
+    Map<String, Type> columnTypes,
+    InvalidValues invalidValues,
+    SchemaDrift schemaDrift,
+    @Nullable String splitBy,
+    int retries,
+    @Nullable Duration timeout,
+    Map<String, String> tableProperties,
+    Map<String, Object> others) {
+  /** The built-in keys. */
+  public static final Set<String> KEYS =
+      Set.of(
+          "lookback",
+          "on_change",
+          "sync_deletes",
+          "replace_where",
+          "allow_empty",
+          "columns",
+          "exclude_columns",
+          "column_types",
+          "invalid_values",
+          "schema_drift",
+          "split_by",
+          "retries",
+          "timeout",
+          "table_properties");
+
+  public TaskOptions {
+    columns = List.copyOf(columns);
+    excludeColumns = List.copyOf(excludeColumns);
+    columnTypes = Map.copyOf(columnTypes);
+    tableProperties = Map.copyOf(tableProperties);
+    others = Map.copyOf(others);
+  }
+
+  /** What an incremental load does after its definition changed. */
+  public enum OnChange {
+    REREAD,
+    KEEP
+  }
+
+  /** What becomes of a value that its Iceberg type cannot hold, such as a zero date. */
+  public enum InvalidValues {
+    FAIL,
+    SET_NULL
+  }
+
+  /** What a load does when the source's columns no longer fit the target's. */
+  public enum SchemaDrift {
+    EVOLVE,
+    FAIL,
+    IGNORE
+  }
+}

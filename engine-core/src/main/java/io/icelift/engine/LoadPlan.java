@@ -1,0 +1,30 @@
+package io.icelift.engine;
+
+import io.icelift.config.TaskKey;
+import io.icelift.config.WriteMode;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that one load will do, fixed before a row is read.
+ *
+ * @param clears whether the target's rows in scope go, whatever comes in
+ * @param scope {@code replace_where} in the engine's dialect: incoming rows must meet it, and only
+ *     rows that meet it are deleted without a successor
+ * @param state what is stored with the target on publishing
+ */
+public record LoadPlan(
+    TaskKey task,
+    WriteMode mode,
+    Rows rows,
+    TargetTable target,
+    SchemaChange schemaChange,
+    Matching matching,
+    boolean clears,
+    @Nullable String scope,
+    LoadState state,
+    List<String> notes) {
+  public LoadPlan {
+    notes = List.copyOf(notes);
+  }
+}

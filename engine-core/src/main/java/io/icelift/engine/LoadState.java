@@ -1,0 +1,49 @@
+package io.icelift.engine;
+
+import io.icelift.watermark.Watermark;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a sub-task keeps with its target from one load to the next.
+ *
+ * @param definition null after {@code watermark set} on a table that Icelift has not loaded
+ */
+public record LoadState(
+    String runId,
+    long configVersion,
+    @Nullable Watermark watermark,
+    @Nullable Definition definition) {
+  /** Whether this differs from a stored state by enough to be worth a commit of its own. */
+  public boolean supersedes(LoadState stored) {
+    if (!Objects.equals(definition, stored.definition)) {
+      return true;
+    }
+    return watermark == null || stored.watermark == null
+        ? !Objects.equals(watermark, stored.watermark)
+        : watermark.supersedes(stored.watermark);
+  }
+
+  /**
+   * What defined the loaded rows.
+   *
+   * @param fingerprint of the source, SQL, write mode and column options
+   * @param selection of the values of the variables that choose rows
+   * @param columns lower-case name and type of each loaded column
+   * @param complete the columns that have been loaded ever since the last full load
+   */
+  public record Definition(
+      String fingerprint,
+      String selection,
+      List<String> key,
+      Map<String, String> columns,
+      List<String> complete) {
+    public Definition {
+      key = List.copyOf(key);
+      columns = Map.copyOf(columns);
+      complete = List.copyOf(complete);
+    }
+  }
+}

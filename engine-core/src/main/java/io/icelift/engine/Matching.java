@@ -1,0 +1,39 @@
+package io.icelift.engine;
+
+import io.icelift.config.TaskKey;
+import java.util.List;
+
+/** How incoming rows meet the target's. Columns are named as in {@link Rows#schema}. */
+public sealed interface Matching {
+  /** Every incoming row is written. */
+  record None() implements Matching {}
+
+  /**
+   * An incoming row replaces the target's rows of its key, unless it equals one.
+   *
+   * @param version which of two rows of a key is the later: the incr_field, then the primary key
+   * @param keyIsSourceKey whether the source holds one row per key, so that what it gives is always
+   *     the latest version
+   * @param syncDeletes whether target rows whose key the source lacks are deleted
+   */
+  record ByKey(List<String> key, List<String> version, boolean keyIsSourceKey, boolean syncDeletes)
+      implements Matching {
+    public ByKey {
+      key = List.copyOf(key);
+      version = List.copyOf(version);
+    }
+  }
+
+  /**
+   * Incoming rows EXCEPT ALL the target's.
+   *
+   * @param compared the columns that tell rows apart
+   * @param otherWriters sub-tasks that share the target, whose rows are no copies of these
+   */
+  record ByContent(List<String> compared, List<TaskKey> otherWriters) implements Matching {
+    public ByContent {
+      compared = List.copyOf(compared);
+      otherWriters = List.copyOf(otherWriters);
+    }
+  }
+}

@@ -1,0 +1,25 @@
+package io.icelift.engine;
+
+import org.jspecify.annotations.Nullable;
+
+/** A load whose files are written but not visible. Closing it unpublished discards them. */
+public interface StagedLoad extends AutoCloseable {
+  Counts counts();
+
+  /**
+   * Makes data, schema change and state visible in one commit.
+   *
+   * @return the new snapshot; null if no row changed
+   */
+  @Nullable Long publish();
+
+  @Override
+  void close();
+
+  /**
+   * @param present rows that the source holds for this target; known, and not null, for loads that
+   *     delete what the source lacks
+   */
+  record Counts(
+      long read, long written, long deleted, long invalidValues, @Nullable Long present) {}
+}

@@ -1,0 +1,30 @@
+package io.icelift.engine;
+
+import io.icelift.config.TableName;
+import io.icelift.config.TaskKey;
+import io.icelift.error.IceliftException;
+import org.apache.iceberg.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** A target as it was when a load was planned. */
+public interface TargetTable {
+  TableName name();
+
+  /** Null if the table does not exist. */
+  @Nullable Schema schema();
+
+  boolean hasRows();
+
+  /** What this sub-task's last load left, as far as it still holds after any rollback. */
+  @Nullable LoadState state(TaskKey task);
+
+  /**
+   * How the table must be created or changed to take rows of this shape.
+   *
+   * @throws IceliftException if it cannot be, or may not
+   */
+  SchemaChange changeFor(TableShape shape);
+
+  /** Stores a state without touching a row. */
+  void saveState(TaskKey task, LoadState state);
+}

@@ -1,0 +1,38 @@
+package io.icelift.error;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One thing wrong with a config row.
+ *
+ * @param column the config column, or {@code options.KEY}
+ * @param value what it holds; null when the problem is that it is blank
+ * @param message the cause, then the remedy
+ */
+public record Problem(String column, @Nullable String value, String message) {
+  private static final int LONGEST_VALUE_SHOWN = 80;
+
+  /** Fails a sub-task for all of these problems at once. */
+  public static IceliftException failure(List<Problem> problems) {
+    return new IceliftException(
+        Fault.CONFIG, problems.stream().map(Problem::toString).collect(joining("\n")));
+  }
+
+  public IceliftException failure() {
+    return failure(List.of(this));
+  }
+
+  @Override
+  public String toString() {
+    if (value == null) {
+      return column + " is blank: " + message;
+    }
+    String line = Secrets.redact(value).strip().replaceAll("\\s+", " ");
+    String shown =
+        line.length() > LONGEST_VALUE_SHOWN ? line.substring(0, LONGEST_VALUE_SHOWN) + "..." : line;
+    return column + " '" + shown + "': " + message;
+  }
+}

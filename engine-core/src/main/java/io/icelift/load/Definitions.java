@@ -1,0 +1,115 @@
+package io.icelift.load;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import io.icelift.EtlSubTaskConfig;
+import io.icelift.config.SourceRef;
+import io.icelift.config.TaskOptions;
+import io.icelift.config.WriteMode;
+import io.icelift.engine.LoadState;
+import io.icelift.error.Secrets;
+import io.icelift.sql.SqlScripts;
+import io.icelift.sql.SqlSyntax;
+import io.icelift.sql.Variables;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.UUID;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.Type;
+import org.jspecify.annotations.Nullable;
+
+/** Notices that what defines a target's rows has changed since they were loaded. */
+final class Definitions {
+  private Definitions() {}
+
+  /**
+   * The definition of a load that reads everything.
+   *
+   * @param loaded the columns that reach the target
+   */
+  static LoadState.Definition of(
+      EtlSubTaskConfig config,
+      WriteMode mode,
+      TransformSql sql,
+      Variables variables,
+      List<String> key,
+      Schema loaded) {
+    TaskOptions options = config.options();
+    String scope = Objects.requireNonNullElse(options.replaceWhere(), "");
+    String fingerprint =
+        digest(
+            List.of(
+                identity(config.source()),
+                Columns.fold(Objects.requireNonNullElse(config.incrField(), "")),
+                mode.toString(),
+                SqlScripts.normalized(sql.text(), sql.syntax()),
+                SqlScripts.normalized(scope, SqlSyntax.SPARK)));
+    String selection = digest(sql.choosingRunVariables().stream().map(variables::valueOf).toList());
+    Map<String, String> columns = new TreeMap<>();
+    loaded
+        .columns()
+        .forEach(column -> columns.put(Columns.fold(column.name()), typeName(column.type())));
+    return new LoadState.Definition(
+        fingerprint,
+        selection,
+        key.stream().map(Columns::fold).sorted().toList(),
+        columns,
+        List.copyOf(columns.keySet()));
+  }
+
+  /**
+   * Says why rows loaded under the old definition may differ from what the new one gives; empty if
+   * they cannot. A lost column is no such reason: the values that it had stay.
+   */
+  static Optional<String> change(
+      LoadState.Definition old, LoadState.Definition now, WriteMode mode) {
+    if (!old.fingerprint().equals(now.fingerprint())) {
+      return Optional.of("the source, incr_field, write mode or SQL changed");
+    }
+    for (String column : new TreeSet<>(now.columns().keySet())) {
+      String oldType = old.columns().get(column);
+      if (oldType == null) {
+        return Optional.of("column " + column + " is new");
+      }
+      // A change of type can rewrite values without moving incr_field.
+      if (mode == WriteMode.UPSERT && !oldType.equals(now.columns().get(column))) {
+        return Optional.of("column " + column + " changed its type");
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** The new definition, for a load that leaves old rows as they are. */
+  static LoadState.Definition continuing(LoadState.Definition old, LoadState.Definition now) {
+    return new LoadState.Definition(
+        now.fingerprint(),
+        now.selection(),
+        now.key(),
+        now.columns(),
+        now.complete().stream().filter(old.complete()::contains).toList());
+  }
+
+  // Nested types print their field ids, which say nothing about the rows.
+  private static String typeName(Type type) {
+    return type.toString().replaceAll("\\d+: ", "");
+  }
+
+  // Credentials and driver settings can change without the rows changing.
+  private static String identity(@Nullable SourceRef source) {
+    if (source instanceof SourceRef.Database table) {
+      String server = Secrets.redactUrls(table.datasource().jdbcUrl()).replaceFirst("\\?.*", "");
+      return server + " " + Columns.fold(String.join(".", table.name()));
+    }
+    return source == null ? "" : Columns.fold(source.toString());
+  }
+
+  private static String digest(List<String> parts) {
+    String joined = parts.stream().map(part -> part.length() + ":" + part).collect(joining());
+    return UUID.nameUUIDFromBytes(joined.getBytes(UTF_8)).toString().replace("-", "");
+  }
+}

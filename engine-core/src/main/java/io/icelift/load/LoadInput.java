@@ -1,0 +1,144 @@
+package io.icelift.load;
+
+import static java.util.Objects.requireNonNull;
+
+import io.icelift.EtlSubTaskConfig;
+import io.icelift.Transform;
+import io.icelift.config.SourceRef;
+import io.icelift.engine.EngineTask;
+import io.icelift.engine.QueryShape;
+import io.icelift.engine.Rows;
+import io.icelift.engine.SourceDescription;
+import io.icelift.engine.SourceTable;
+import io.icelift.sql.Value;
+import io.icelift.sql.Variables;
+import io.icelift.watermark.Mark;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.Types.NestedField;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A sub-task's source and SQL, looked up: the columns that they give and the key among them.
+ *
+ * @param query null for a copy, with or without a condition
+ * @param columns what the column options leave, before {@code column_types}
+ */
+record LoadInput(
+    EtlSubTaskConfig config,
+    TransformSql sql,
+    @Nullable SourceTable source,
+    @Nullable IncrColumn incr,
+    @Nullable QueryShape query,
+    Schema columns) {
+
+  static LoadInput describe(
+      EngineTask engine, EtlSubTaskConfig config, Transform transform, RunContext run) {
+    TransformSql sql = TransformSql.of(config, transform);
+    SourceRef ref = config.source();
+    boolean incremental = LoadRules.isIncremental(config);
+    boolean readsSource = !sql.isQuery() || sql.variables().contains(Variables.SOURCE);
+    SourceTable source =
+        ref != null && (readsSource || incremental) ? engine.source(ref, config.options()) : null;
+    IncrColumn incr =
+        source != null && incremental
+            ? IncrColumn.of(source.description(), requireNonNull(config.incrField()))
+            : null;
+
+    QueryShape query = null;
+    Schema columns;
+    List<String> typeable = new ArrayList<>();
+    if (source != null) {
+      typeable.addAll(Columns.names(source.description().schema()));
+    }
+    if (sql.isQuery()) {
+      Mark any = incr == null ? null : incr.earliest();
+      query =
+          engine.describe(
+              sql.filled(variables(run, source != null, any, any)), readsSource ? source : null);
+      columns = Columns.select(query.schema(), Map.of(), config.options(), "the query");
+      typeable.addAll(Columns.names(query.schema()));
+    } else {
+      SourceDescription table = requireNonNull(source).description();
+      columns = Columns.select(table.schema(), table.unreadable(), config.options(), table.name());
+    }
+    LoadInput input = new LoadInput(config, sql, source, incr, query, columns);
+    Columns.folded(
+        config.options().columnTypes().keySet(), typeable, "options.column_types", input.owner());
+    return input;
+  }
+
+  /** The SQL with its variables filled in. The marks are null where there is no incr_field. */
+  String filledSql(RunContext run, @Nullable Mark from, @Nullable Mark to) {
+    return sql.filled(variables(run, query != null && source != null, from, to));
+  }
+
+  boolean readsSource() {
+    return query == null || sql.variables().contains(Variables.SOURCE);
+  }
+
+  /** {@code key_fields}, or else the source's primary key if all of it is loaded. */
+  List<String> key() {
+    if (config.keyFields().isEmpty()) {
+      return sourceKey();
+    }
+    return config.keyFields().stream()
+        .map(name -> Columns.require(columns, name, "key_fields", owner()).name())
+        .distinct()
+        .toList();
+  }
+
+  /** The loaded columns that carry the source's primary key; empty unless all of it is loaded. */
+  List<String> sourceKey() {
+    List<String> key = primaryKey().stream().flatMap(name -> carrierOf(name).stream()).toList();
+    return key.size() == primaryKey().size() ? key : List.of();
+  }
+
+  List<String> primaryKey() {
+    return source == null ? List.of() : source.description().primaryKey();
+  }
+
+  /** The loaded column that carries incr_field. */
+  Optional<String> loadedIncr() {
+    return incr == null ? Optional.empty() : carrierOf(incr.name());
+  }
+
+  /** Whether a loaded column is a source column, unchanged. */
+  boolean passesThrough(String column) {
+    return query == null || query.passedThrough().containsKey(column);
+  }
+
+  /** The loaded column that is this source column; failing that, the one of its name. */
+  private Optional<String> carrierOf(String sourceColumn) {
+    Map<String, String> origins = query == null ? Map.of() : query.passedThrough();
+    return Columns.names(columns).stream()
+        .filter(name -> sourceColumn.equals(origins.get(name)))
+        .findFirst()
+        .or(
+            () ->
+                Columns.find(columns, sourceColumn)
+                    .map(NestedField::name)
+                    .filter(name -> !origins.containsKey(name)));
+  }
+
+  private String owner() {
+    return query != null || source == null ? "the query" : source.description().name();
+  }
+
+  private static Variables variables(
+      RunContext run, boolean hasSource, @Nullable Mark from, @Nullable Mark to) {
+    Variables variables = run.variables();
+    if (hasSource) {
+      variables = variables.with(Variables.SOURCE, new Value.Name(Rows.Query.SOURCE_VIEW));
+    }
+    if (from == null || to == null) {
+      return variables;
+    }
+    return variables
+        .with(Variables.WATERMARK_FROM, new Value.Point(from, run.zone()))
+        .with(Variables.WATERMARK_TO, new Value.Point(to, run.zone()));
+  }
+}

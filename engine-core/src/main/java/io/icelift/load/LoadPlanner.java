@@ -1,0 +1,359 @@
+package io.icelift.load;
+
+import static java.util.Objects.requireNonNull;
+
+import io.icelift.EtlSubTaskConfig;
+import io.icelift.Transform;
+import io.icelift.config.TaskOptions;
+import io.icelift.config.WriteMode;
+import io.icelift.engine.EngineTask;
+import io.icelift.engine.LoadPlan;
+import io.icelift.engine.LoadState;
+import io.icelift.engine.Matching;
+import io.icelift.engine.QueryShape;
+import io.icelift.engine.Rows;
+import io.icelift.engine.SchemaChange;
+import io.icelift.engine.SourceTable;
+import io.icelift.engine.TableShape;
+import io.icelift.engine.TargetTable;
+import io.icelift.error.Fault;
+import io.icelift.error.IceliftException;
+import io.icelift.error.Problem;
+import io.icelift.sql.SqlSyntax;
+import io.icelift.watermark.Mark;
+import io.icelift.watermark.Watermark;
+import io.icelift.watermark.Window;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.iceberg.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a sub-task's row, its source and its target's state into a {@link LoadPlan}. */
+final class LoadPlanner {
+  private final RunContext run;
+  private final EtlSubTaskConfig config;
+  private final List<EtlSubTaskConfig> otherWriters;
+  private final LoadInput input;
+  private final TargetTable target;
+  private final WriteMode mode;
+  private final List<String> key;
+  private final List<String> notes = new ArrayList<>();
+
+  private LoadPlanner(
+      RunContext run, LoadInput input, TargetTable target, List<EtlSubTaskConfig> otherWriters) {
+    this.run = run;
+    this.config = input.config();
+    this.otherWriters = otherWriters;
+    this.input = input;
+    this.target = target;
+    this.key = input.key();
+    this.mode = mode(input, key);
+  }
+
+  /** Reads from the source and the catalog, and writes nothing. */
+  static LoadPlan plan(
+      EngineTask engine, EtlSubTaskConfig config, Transform transform, Preflight preflight) {
+    RunContext run = preflight.run();
+    List<EtlSubTaskConfig> otherWriters = preflight.otherWriters(config);
+    List<Problem> problems = new ArrayList<>(LoadRules.problems(config, transform));
+    problems.addAll(LoadRules.sharingProblems(config, otherWriters, run.fullRefresh()));
+    if (!problems.isEmpty()) {
+      throw Problem.failure(problems);
+    }
+    // The target comes first: a load that lands in between then fences this one off, instead of
+    // being overwritten with an older reading of the source.
+    TargetTable target = engine.target(requireNonNull(config.target()));
+    LoadInput input = LoadInput.describe(engine, config, transform, run);
+    return new LoadPlanner(run, input, target, otherWriters).plan();
+  }
+
+  private static WriteMode mode(LoadInput input, List<String> key) {
+    WriteMode chosen = input.config().writeMode();
+    if (chosen == null) {
+      boolean keyless = key.isEmpty() && input.primaryKey().isEmpty();
+      chosen =
+          input.incr() == null ? WriteMode.REPLACE : keyless ? WriteMode.APPEND : WriteMode.UPSERT;
+    }
+    if (chosen == WriteMode.UPSERT && key.isEmpty()) {
+      String cause =
+          input.primaryKey().isEmpty()
+              ? "the source has no primary key"
+              : "not all of the primary key " + input.primaryKey() + " is loaded";
+      throw new Problem(
+              "key_fields",
+              null,
+              "an upsert needs a key, and "
+                  + cause
+                  + ". Name the key columns, or set write_mode to append.")
+          .failure();
+    }
+    if (chosen == WriteMode.APPEND && input.config().options().syncDeletes()) {
+      throw LoadRules.syncDeletesWithoutKey().failure();
+    }
+    return chosen;
+  }
+
+  private LoadPlan plan() {
+    checkQuery();
+    boolean clears = mode == WriteMode.REPLACE || run.fullRefresh();
+    String scope = scope();
+    SchemaChange change = target.changeFor(shape(scope));
+    Schema loaded =
+        new Schema(
+            input.columns().columns().stream()
+                .filter(column -> Columns.find(change.result(), column.name()).isPresent())
+                .toList());
+    if (target.schema() != null) {
+      notes.addAll(change.steps());
+    }
+
+    LoadState stored = clears ? null : target.state(config.key());
+    Continuation continuation =
+        Continuation.of(
+            stored,
+            Definitions.of(
+                config,
+                mode,
+                input.sql(),
+                run.variables(),
+                mode == WriteMode.UPSERT ? key : List.of(),
+                Columns.retyped(loaded, config.options().columnTypes())),
+            mode,
+            config.options().onChange(),
+            !clears && target.hasRows());
+    Increment increment = increment(stored, continuation, clears);
+    LoadState.Definition definition = continuation.definition();
+    Matching matching = matching(loaded, definition, clears);
+    // A backfill reads too little to settle a changed definition.
+    boolean keepsDefinition = stored != null && increment != null && run.isBackfill();
+    LoadState state =
+        new LoadState(
+            run.runId(),
+            run.configVersion(),
+            increment == null ? null : increment.next(),
+            keepsDefinition ? requireNonNull(stored).definition() : definition);
+    return new LoadPlan(
+        config.key(),
+        mode,
+        rows(loaded, increment),
+        target,
+        change,
+        matching,
+        clears,
+        scope,
+        state,
+        notes);
+  }
+
+  private void checkQuery() {
+    QueryShape query = input.query();
+    if (query == null || input.incr() == null) {
+      return;
+    }
+    if (query.combinesSourceRows() != null) {
+      throw new Problem(
+              "custom_sql",
+              input.sql().text(),
+              "has "
+                  + query.combinesSourceRows()
+                  + " over ${source}, which holds only this run's window, so the result would be partial."
+                  + " Set write_mode to replace, or load the rows first and combine them in a second sub-task.")
+          .failure();
+    }
+    if (query.readsOtherTables() && input.readsSource()) {
+      notes.add(
+          "The query reads other tables beside ${source}. A change in those alone is not loaded.");
+    }
+  }
+
+  private @Nullable String scope() {
+    String scope = config.options().replaceWhere();
+    try {
+      return scope == null ? null : run.variables().fill(scope, SqlSyntax.SPARK);
+    } catch (IllegalArgumentException e) {
+      throw new Problem("options.replace_where", scope, String.valueOf(e.getMessage())).failure();
+    }
+  }
+
+  private TableShape shape(@Nullable String scope) {
+    TaskOptions options = config.options();
+    boolean keyed =
+        mode == WriteMode.UPSERT
+            || (mode == WriteMode.REPLACE
+                && scope == null
+                && input.query() == null
+                && key.equals(input.sourceKey()));
+    SourceTable source = input.source();
+    return new TableShape(
+        Columns.retyped(input.columns(), options.columnTypes()),
+        keyed ? key : List.of(),
+        source == null || input.query() != null ? null : source.description().comment(),
+        config.partitionBy(),
+        options.tableProperties(),
+        options.schemaDrift(),
+        run.fullRefresh() && scope == null);
+  }
+
+  private @Nullable Increment increment(
+      @Nullable LoadState stored, Continuation continuation, boolean clears) {
+    IncrColumn incr = input.incr();
+    if (incr == null) {
+      if (run.isBackfill()) {
+        notes.add("--from and --to do not apply: this load is not incremental.");
+      }
+      return null;
+    }
+    SourceTable source = requireNonNull(input.source());
+    Watermark watermark = stored == null ? null : stored.watermark();
+    if (mode == WriteMode.APPEND && watermark == null && !clears && holdsUnknownRows()) {
+      throw new IceliftException(
+          Fault.CONFIG,
+          target.name()
+              + " already has rows, and this append has no watermark to go on from. Run with --full-refresh to replace them,"
+              + " or adopt them with: icelift watermark set "
+              + config.mainCode()
+              + " "
+              + config.subCode()
+              + " VALUE");
+    }
+    Optional<String> reread = continuation.rereadReason();
+    if (run.isBackfill()) {
+      return Increment.backfill(watermark, source, incr, run);
+    }
+    if (watermark != null && (reread.isPresent() || !target.hasRows() || !fits(watermark, incr))) {
+      reread.ifPresent(reason -> notes.add("Read the whole source: " + reason + "."));
+      watermark = null;
+    }
+    Increment increment = Increment.after(watermark, source, incr, config.options().lookback());
+    notes.addAll(increment.notes());
+    return increment;
+  }
+
+  private static boolean fits(Watermark watermark, IncrColumn incr) {
+    Mark largest = watermark.largest();
+    return watermark.column().equalsIgnoreCase(incr.name())
+        && (largest == null || largest.kind() == incr.kind());
+  }
+
+  private boolean holdsUnknownRows() {
+    return target.hasRows()
+        && otherWriters.stream().allMatch(other -> target.state(other.key()) == null);
+  }
+
+  private Matching matching(Schema loaded, LoadState.Definition definition, boolean clears) {
+    Optional<String> incr =
+        input.loadedIncr().filter(name -> Columns.find(loaded, name).isPresent());
+    if (mode == WriteMode.UPSERT) {
+      key.forEach(name -> Columns.require(loaded, name, "key_fields", target.name().toString()));
+      boolean keyIsSourceKey = !input.sourceKey().isEmpty() && key.containsAll(input.sourceKey());
+      if (!keyIsSourceKey && input.query() == null && input.incr() != null && incr.isEmpty()) {
+        throw incrNotLoaded("to tell the latest row of a key");
+      }
+      // Without incr_field, two rows of one key are no versions of each other.
+      List<String> version =
+          incr.isEmpty()
+              ? List.of()
+              : Stream.concat(incr.stream(), input.sourceKey().stream())
+                  .filter(name -> Columns.find(loaded, name).isPresent())
+                  .distinct()
+                  .toList();
+      return new Matching.ByKey(
+          key, version, keyIsSourceKey, config.options().syncDeletes() && !clears);
+    }
+    if (mode == WriteMode.APPEND && input.incr() != null && incr.isEmpty()) {
+      throw incrNotLoaded("to tell rows that are already loaded");
+    }
+    if (mode == WriteMode.REPLACE || clears) {
+      return new Matching.None();
+    }
+    // A load time or a business date differs between two readings of one row.
+    QueryShape query = input.query();
+    boolean varies =
+        query != null
+            && (!query.repeatable() || (incr.isPresent() && input.sql().usesRunVariables()));
+    if (varies && query != null && query.passedThrough().isEmpty()) {
+      throw new Problem(
+              "custom_sql",
+              input.sql().text(),
+              "gives other values on every run, so an append cannot tell which rows it has loaded."
+                  + " Read ${source} and keep its columns, or use write_mode replace with replace_where.")
+          .failure();
+    }
+    List<String> compared =
+        Columns.names(loaded).stream()
+            .filter(name -> definition.complete().contains(Columns.fold(name)))
+            .filter(name -> !varies || input.passesThrough(name))
+            .toList();
+    if (compared.isEmpty()) {
+      throw new IceliftException(
+          Fault.CONFIG,
+          "No column is left by which to tell rows that are already loaded. Run with --full-refresh.");
+    }
+    return new Matching.ByContent(
+        compared, otherWriters.stream().map(EtlSubTaskConfig::key).toList());
+  }
+
+  private IceliftException incrNotLoaded(String purpose) {
+    return new Problem(
+            "incr_field",
+            config.incrField(),
+            "is not among the loaded columns, and is needed there " + purpose + ". Load it.")
+        .failure();
+  }
+
+  private Rows rows(Schema loaded, @Nullable Increment increment) {
+    IncrColumn incr = input.incr();
+    Window window = null;
+    Mark from = null;
+    Mark to = null;
+    if (increment != null && incr != null) {
+      window = increment.window();
+      from = Objects.requireNonNullElse(window.from(), incr.earliest());
+      to = Objects.requireNonNullElse(increment.last(), from);
+    }
+    String sql = input.filledSql(run, from, to);
+    QueryShape query = input.query();
+    return query == null
+        ? new Rows.Copy(
+            requireNonNull(input.source()),
+            loaded,
+            window,
+            sql.isEmpty() ? null : sql,
+            deletesLeftOut())
+        : new Rows.Query(
+            sql,
+            input.readsSource() ? input.source() : null,
+            query,
+            loaded,
+            window,
+            deletesLeftOut());
+  }
+
+  private boolean deletesLeftOut() {
+    QueryShape query = input.query();
+    boolean filters = query == null ? !input.sql().text().isEmpty() : query.leavesRowsOut();
+    if (mode != WriteMode.UPSERT
+        || !filters
+        || !input.readsSource()
+        || input.sql().choosesByVariables()
+        || (query != null && query.combinesSourceRows() != null)) {
+      return false;
+    }
+    if (!key.stream().allMatch(input::passesThrough)) {
+      notes.add(
+          "The key is not made of plain columns of ${source}, so a row that the query stops giving stays in the target.");
+      return false;
+    }
+    List<EtlSubTaskConfig> sameSource =
+        otherWriters.stream()
+            .filter(other -> Objects.equals(other.source(), config.source()))
+            .toList();
+    if (!sameSource.isEmpty() && config.options().replaceWhere() == null) {
+      throw LoadRules.needsScope(config, sameSource, "its condition").failure();
+    }
+    return true;
+  }
+}

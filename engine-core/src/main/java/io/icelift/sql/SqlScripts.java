@@ -1,0 +1,241 @@
+package io.icelift.sql;
+
+import static java.util.stream.Collectors.joining;
+
+import io.icelift.config.CustomSql;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Tells the kinds of {@code custom_sql} apart and cleans them. Bad text is refused with an {@link
+ * IllegalArgumentException} that says what to change.
+ */
+public final class SqlScripts {
+  public static final int MOST_CHARACTERS = 1 << 20;
+  public static final int MOST_NESTING = 100;
+
+  private static final Set<String> QUERY_STARTS = Set.of("SELECT", "WITH");
+  private static final Set<String> WRITES = Set.of("INSERT", "MERGE", "UPDATE", "DELETE");
+  private static final Set<String> STATEMENT_STARTS =
+      Set.of(
+          "INSERT",
+          "MERGE",
+          "UPDATE",
+          "DELETE",
+          "CREATE",
+          "REPLACE",
+          "ALTER",
+          "DROP",
+          "TRUNCATE",
+          "CALL",
+          "SET",
+          "RESET",
+          "USE",
+          "REFRESH",
+          "ANALYZE",
+          "CACHE",
+          "UNCACHE",
+          "COMMENT",
+          "DECLARE",
+          "MSCK",
+          "SHOW",
+          "DESCRIBE",
+          "EXPLAIN",
+          "FROM");
+  private static final Set<String> OPERATORS =
+      Set.of("IS", "IN", "NOT", "LIKE", "ILIKE", "RLIKE", "REGEXP", "BETWEEN", "AND", "OR");
+  private static final Set<String> AFTER_SUBQUERY =
+      Set.of("UNION", "INTERSECT", "EXCEPT", "MINUS", "ORDER", "LIMIT");
+  private static final Set<String> NOT_IN_CONDITION = Set.of("ORDER", "GROUP", "LIMIT", "UNION");
+
+  private SqlScripts() {}
+
+  /**
+   * Classifies the text; empty if it holds only comments.
+   *
+   * @param sourceSyntax how the text is read if it is a condition; the other kinds are the engine's
+   */
+  public static Optional<CustomSql> classify(String text, SqlSyntax sourceSyntax) {
+    checkSize(text);
+    List<Token> opening = opening(text, sourceSyntax);
+    if (opening.isEmpty()) {
+      return Optional.empty();
+    }
+    if (!startsStatement(opening) && !startsQuery(opening, text, sourceSyntax)) {
+      return Optional.of(new CustomSql.Condition(condition(text, sourceSyntax)));
+    }
+    List<List<Token>> statements = split(text, SqlSyntax.SPARK);
+    List<String> texts = statements.stream().map(SqlScripts::join).toList();
+    if (!isQuery(statements.get(statements.size() - 1))) {
+      return Optional.of(new CustomSql.Statements(texts));
+    }
+    if (statements.size() > 1) {
+      throw new IllegalArgumentException(
+          "ends in a query whose rows would go nowhere. Keep the query alone, or make it an INSERT.");
+    }
+    return Optional.of(new CustomSql.Query(texts.get(0)));
+  }
+
+  /** A condition without its leading WHERE or AND, which stays one condition in parentheses. */
+  public static String condition(String text, SqlSyntax syntax) {
+    checkSize(text);
+    List<List<Token>> statements = split(text, syntax);
+    if (statements.size() > 1) {
+      throw new IllegalArgumentException(
+          "starts as a condition but has a ; in the middle. Join conditions with AND, or check the first word's spelling.");
+    }
+    List<Token> tokens = statements.isEmpty() ? List.of() : statements.get(0);
+    if (!tokens.isEmpty() && (tokens.get(0).is("WHERE") || tokens.get(0).is("AND"))) {
+      tokens = tokens.subList(1, tokens.size());
+    }
+    List<Token> outermost = outermost(tokens);
+    if (outermost.isEmpty()) {
+      throw new IllegalArgumentException("the condition is missing. Write one like status <> 'X'.");
+    }
+    for (int i = 1; i + 1 < outermost.size(); i++) {
+      Token next = outermost.get(i + 1);
+      if (outermost.get(i).isOneOf(NOT_IN_CONDITION)
+          && next.kind() == Token.Kind.WORD
+          && !next.isOneOf(OPERATORS)) {
+        throw new IllegalArgumentException(
+            "a condition cannot have "
+                + outermost.get(i).text()
+                + " "
+                + next.text()
+                + ". Remove it, or write a whole query that starts with SELECT.");
+      }
+    }
+    return join(tokens);
+  }
+
+  /** The statements of a script in the engine's dialect. */
+  public static List<String> statements(String text) {
+    checkSize(text);
+    return split(text, SqlSyntax.SPARK).stream().map(SqlScripts::join).toList();
+  }
+
+  /** The same for texts that differ only in spacing and comments. */
+  public static String normalized(String sql, SqlSyntax syntax) {
+    return significant(SqlLexer.tokens(sql, syntax)).stream()
+        .map(Token::text)
+        .collect(joining(" "));
+  }
+
+  private static void checkSize(String text) {
+    if (text.length() > MOST_CHARACTERS) {
+      throw new IllegalArgumentException(
+          "longer than the limit of 1 MB. Split it into several sub-tasks.");
+    }
+  }
+
+  /** The first two tokens, which decide by whose rules the rest is read. */
+  private static List<Token> opening(String text, SqlSyntax syntax) {
+    // To MySQL "--note" is no comment, but no condition starts with it either.
+    String start = text.replaceFirst("\\A(?:\\s*+--[^\\r\\n]*+)++", "");
+    SqlLexer lexer = new SqlLexer(start, syntax);
+    List<Token> opening = new ArrayList<>();
+    while (opening.size() < 2 && lexer.hasNext()) {
+      Token token = lexer.next();
+      if (token.kind() != Token.Kind.GAP && !token.is(";")) {
+        opening.add(token);
+      }
+      if (token.isOneOf(QUERY_STARTS)) {
+        break;
+      }
+    }
+    return opening;
+  }
+
+  // A condition may start with a column named comment, or a call of replace().
+  private static boolean startsStatement(List<Token> opening) {
+    return opening.size() == 2
+        && opening.get(0).isOneOf(STATEMENT_STARTS)
+        && opening.get(1).kind() != Token.Kind.SYMBOL
+        && !opening.get(1).isOneOf(OPERATORS);
+  }
+
+  private static boolean startsQuery(List<Token> opening, String text, SqlSyntax syntax) {
+    return opening.get(0).isOneOf(QUERY_STARTS)
+        || (opening.get(0).is("(") && isQuery(split(text, syntax).get(0)));
+  }
+
+  private static boolean isQuery(List<Token> statement) {
+    List<Token> outermost = outermost(statement);
+    if (outermost.get(0).is("(")) {
+      boolean opensQuery =
+          significant(statement).stream()
+              .filter(token -> !token.is("("))
+              .limit(1)
+              .anyMatch(token -> token.isOneOf(QUERY_STARTS));
+      return opensQuery && (outermost.size() == 2 || outermost.get(2).isOneOf(AFTER_SUBQUERY));
+    }
+    if (!outermost.get(0).is("WITH")) {
+      return outermost.get(0).is("SELECT");
+    }
+    return outermost.stream()
+        .filter(token -> token.is("SELECT") || token.isOneOf(WRITES))
+        .limit(1)
+        .noneMatch(token -> token.isOneOf(WRITES));
+  }
+
+  /** Cuts at semicolons, checks the parentheses, and leaves out empty statements. */
+  private static List<List<Token>> split(String text, SqlSyntax syntax) {
+    List<List<Token>> statements = new ArrayList<>();
+    List<Token> statement = new ArrayList<>();
+    int depth = 0;
+    for (Token token : SqlLexer.tokens(text + "\n;", syntax)) {
+      depth += depthChange(token);
+      boolean ends = token.is(";") || token.is("\uFF1B");
+      if (depth < 0 || (ends && depth > 0)) {
+        throw new IllegalArgumentException(
+            "its parentheses do not match: there is one " + (depth < 0 ? ")" : "(") + " too many.");
+      }
+      if (depth > MOST_NESTING) {
+        throw new IllegalArgumentException(
+            "nested deeper than the limit of " + MOST_NESTING + " parentheses. Flatten it.");
+      }
+      if (ends && !statement.isEmpty()) {
+        statements.add(statement);
+        statement = new ArrayList<>();
+      } else if (!ends && (!statement.isEmpty() || token.kind() != Token.Kind.GAP)) {
+        statement.add(token);
+      }
+    }
+    return statements;
+  }
+
+  private static List<Token> outermost(List<Token> tokens) {
+    List<Token> outermost = new ArrayList<>();
+    int depth = 0;
+    for (Token token : significant(tokens)) {
+      int before = depth;
+      depth += depthChange(token);
+      if (before == 0 || depth == 0) {
+        outermost.add(token);
+      }
+    }
+    return outermost;
+  }
+
+  private static int depthChange(Token token) {
+    return token.is("(") ? 1 : token.is(")") ? -1 : 0;
+  }
+
+  private static List<Token> significant(List<Token> tokens) {
+    return tokens.stream().filter(token -> token.kind() != Token.Kind.GAP).toList();
+  }
+
+  /** Blanks out comments but keeps lines, so that the engine's line numbers still point right. */
+  private static String join(List<Token> tokens) {
+    return tokens.stream()
+        .map(
+            token ->
+                token.kind() == Token.Kind.GAP
+                    ? token.text().replaceAll("[^\n]", " ")
+                    : token.text())
+        .collect(joining())
+        .strip();
+  }
+}

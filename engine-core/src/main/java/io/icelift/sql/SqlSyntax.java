@@ -1,0 +1,41 @@
+package io.icelift.sql;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+
+/** The families of quoting and comment rules. */
+public enum SqlSyntax {
+  /** Backslash escapes; both quote marks make strings; backticks make names. */
+  SPARK,
+  /** As Spark, with {@code #} comments. */
+  MYSQL,
+  /** No backslash escapes but in {@code E'..'}; double quotes make names; dollar quoting. */
+  STANDARD;
+
+  public static SqlSyntax ofJdbcUrl(String url) {
+    return url.startsWith("jdbc:mysql:") || url.startsWith("jdbc:mariadb:") ? MYSQL : STANDARD;
+  }
+
+  /** A name that stays one name, whatever it holds. */
+  public String quoteName(String name) {
+    String quote = this == STANDARD ? "\"" : "`";
+    return quote + name.replace(quote, quote + quote) + quote;
+  }
+
+  public String quoteName(List<String> parts) {
+    return parts.stream().map(this::quoteName).collect(joining("."));
+  }
+
+  /** A string literal that stays one literal, whatever it holds. */
+  public String quoteText(String text) {
+    return "'" + escape(text, '\'', this != STANDARD) + "'";
+  }
+
+  String escape(String text, char quote, boolean backslashEscapes) {
+    String mark = String.valueOf(quote);
+    // Spark 3.5 reads a doubled quote as two adjacent literals.
+    String escapedMark = this == SPARK ? "\\" + mark : mark + mark;
+    return (backslashEscapes ? text.replace("\\", "\\\\") : text).replace(mark, escapedMark);
+  }
+}

@@ -1,0 +1,96 @@
+package io.icelift.watermark;
+
+import io.icelift.config.Lookback;
+import io.icelift.engine.Observation;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.zone.ZoneOffsetTransition;
+import java.util.Comparator;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Where a window starts, and how a watermark moves so that no late commit falls behind it. */
+public final class WatermarkRules {
+  // A column may keep whole seconds, and so date a write before its transaction began.
+  private static final Duration ROUNDING = Duration.ofSeconds(1);
+
+  private WatermarkRules() {}
+
+  /** The window of a database source that follows a watermark. */
+  public static Window windowAfter(Watermark watermark, String column, Lookback lookback) {
+    Mark from = watermark.safeFrom();
+    if (from == null) {
+      return new Window(column, null, null);
+    }
+    if (from.kind() != Mark.Kind.INTEGER) {
+      return new Window(column, from.minus(lookback.time()), null);
+    }
+    long start = from.value() - lookback.values();
+    return new Window(column, start > from.value() ? null : new Mark(from.kind(), start), null);
+  }
+
+  /** The watermark to store once the rows of this load are published. */
+  public static Watermark next(
+      String column, @Nullable Watermark previous, Observation observed, Lookback lookback) {
+    Watermark last = previous == null ? new Watermark(column, null, null, null, null) : previous;
+    Mark largest = larger(last.largest(), observed.largest());
+    if (observed instanceof Observation.Lake lake) {
+      return new Watermark(column, lake.largest(), lake.largest(), null, lake.position());
+    }
+    Observation.Database database = (Observation.Database) observed;
+    if (largest == null) {
+      return new Watermark(column, null, null, null, null);
+    }
+    Mark safeFrom =
+        largest.kind() == Mark.Kind.INTEGER
+            ? safeInteger(last, largest, database, lookback)
+            : safeTime(largest, database.oldestTransaction());
+    boolean seenBefore = last.seenAt() != null && largest.equals(last.largest());
+    return new Watermark(
+        column,
+        largest,
+        larger(last.safeFrom(), safeFrom),
+        seenBefore ? last.seenAt() : database.clock(),
+        null);
+  }
+
+  /** An age is subtracted, not a start time compared, because the column's zone is unknown. */
+  private static Mark safeTime(Mark largest, @Nullable Duration oldestTransaction) {
+    Duration margin =
+        oldestTransaction == null || oldestTransaction.isZero()
+            ? Duration.ZERO
+            : oldestTransaction.plus(ROUNDING);
+    if (largest.kind() == Mark.Kind.LOCAL_TIME) {
+      margin = margin.plus(fallBackAt(largest.toLocalDateTime()));
+    }
+    return largest.minus(margin);
+  }
+
+  /** An open transaction may hold any value that was handed out since it began. */
+  private static @Nullable Mark safeInteger(
+      Watermark last, Mark largest, Observation.Database database, Lookback lookback) {
+    Duration age = Objects.requireNonNullElse(database.oldestTransaction(), lookback.time());
+    if (age.isZero()) {
+      return largest;
+    }
+    Instant seenAt = last.seenAt();
+    return seenAt != null && seenAt.isBefore(database.clock().minus(age)) ? last.largest() : null;
+  }
+
+  /** How far the clocks go back in any zone that shows this time twice. */
+  private static Duration fallBackAt(LocalDateTime time) {
+    return ZoneId.getAvailableZoneIds().stream()
+        .map(zone -> ZoneId.of(zone).getRules().getTransition(time))
+        .filter(transition -> transition != null && transition.isOverlap())
+        .map(ZoneOffsetTransition::getDuration)
+        .map(Duration::abs)
+        .max(Comparator.naturalOrder())
+        .orElse(Duration.ZERO);
+  }
+
+  private static @Nullable Mark larger(@Nullable Mark one, @Nullable Mark other) {
+    return one == null || (other != null && other.value() > one.value()) ? other : one;
+  }
+}
