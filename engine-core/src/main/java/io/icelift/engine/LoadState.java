@@ -21,7 +21,7 @@ public record LoadState(
     if (!Objects.equals(definition, stored.definition)) {
       return true;
     }
-    return watermark == null || stored.watermark == null
+    return (watermark == null || stored.watermark == null)
         ? !Objects.equals(watermark, stored.watermark)
         : watermark.supersedes(stored.watermark);
   }
