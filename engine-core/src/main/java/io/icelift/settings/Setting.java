@@ -1,0 +1,220 @@
+package io.icelift.settings;
+
+import io.icelift.config.SecretReferences;
+import io.icelift.error.Fault;
+import io.icelift.error.IceliftException;
+import io.icelift.error.Secrets;
+import io.icelift.error.Suggestions;
+import java.io.IOException;
+import java.io.StringReader;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.NodeTuple;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.SequenceNode;
+import org.yaml.snakeyaml.nodes.Tag;
+
+/**
+ * A place in the settings file, whether or not anything is written there. It reads YAML's node
+ * tree, where 0123 is still the text that was typed and every value knows its line.
+ */
+final class Setting {
+  private static final int DEEPEST = 20;
+
+  private final Path file;
+  private final List<String> path;
+  private final int line;
+  private final @Nullable Node node;
+
+  private Setting(Path file, List<String> path, int line, @Nullable Node node) {
+    this.file = file;
+    this.path = path;
+    this.line = line;
+    this.node = node == null || node.getTag().equals(Tag.NULL) ? null : node;
+  }
+
+  static Setting read(Path file) {
+    String text;
+    try {
+      text = Files.readString(file);
+    } catch (CharacterCodingException e) {
+      throw new IceliftException(Fault.USAGE, file + " is not UTF-8 text. Save it as UTF-8.", e);
+    } catch (IOException e) {
+      throw new IceliftException(
+          Fault.USAGE, "Cannot read " + file + ". Check its path and permissions.", e);
+    }
+    // The parser's messages quote the text, which may be a password: neither shown nor chained.
+    try {
+      LoaderOptions options = new LoaderOptions();
+      options.setMergeOnCompose(true);
+      return new Setting(file, List.of(), 1, new Yaml(options).compose(new StringReader(text)));
+    } catch (MarkedYAMLException e) {
+      throw syntaxError(file, text, e);
+    } catch (YAMLException e) {
+      throw new IceliftException(
+          Fault.USAGE,
+          file
+              + " is not valid YAML: it holds a control character, or is too large or too deeply nested. Check that it is the right file.");
+    }
+  }
+
+  private static IceliftException syntaxError(Path file, String text, MarkedYAMLException error) {
+    int line = error.getProblemMark().getLine();
+    int opened = error.getContextMark() == null ? line : error.getContextMark().getLine();
+    boolean tabbed = text.lines().skip(line).limit(1).anyMatch(it -> it.contains("\t"));
+    return new IceliftException(
+        Fault.USAGE,
+        "%s, line %d, column %d: not valid YAML%s. %s"
+            .formatted(
+                file,
+                line + 1,
+                error.getProblemMark().getColumn() + 1,
+                opened == line ? "" : " (in what starts on line " + (opened + 1) + ")",
+                tabbed
+                    ? "Replace the tabs with spaces."
+                    : "Check the indentation and brackets, and put quotes around a value that holds ${...} or any of : # * & ! @ %."));
+  }
+
+  Setting get(String key) {
+    return entries().getOrDefault(key, child(key, line, null));
+  }
+
+  /** Refuses every other key. */
+  Setting allowing(String... keys) {
+    List<String> known = List.of(keys);
+    entries()
+        .forEach(
+            (key, value) -> {
+              // In {password:abc} or {password: a,bc}, YAML takes some of the password for a key.
+              if (!known.contains(key)
+                  && (!key.matches("[\\w.-]+")
+                      || (value.node == null && known.contains("password")))) {
+                throw new Setting(file, path, value.line, null)
+                    .refusal(
+                        "an entry is not one of "
+                            + String.join(", ", known)
+                            + ". Write a space after each colon, and quotes around a value that holds a comma.");
+              }
+              if (!known.contains(key)) {
+                throw value.refusal("not a known setting. " + Suggestions.forName(key, known));
+              }
+            });
+    return this;
+  }
+
+  Map<String, Setting> entries() {
+    Map<String, Setting> entries = new LinkedHashMap<>();
+    if (node == null) {
+      return entries;
+    }
+    if (!(node instanceof MappingNode map) || path.size() > DEEPEST) {
+      throw refusal("write a map of 'key: value' entries, with a space after each colon.");
+    }
+    for (NodeTuple tuple : map.getValue()) {
+      if (!(tuple.getKeyNode() instanceof ScalarNode key)) {
+        throw refusal("a key is a list or a map. Write a plain name.");
+      }
+      putOnce(entries, key.getValue(), child(key.getValue(), lineOf(key), tuple.getValueNode()));
+    }
+    return entries;
+  }
+
+  /** The entries, with the keys of nested maps joined by dots. */
+  Map<String, Setting> flattened() {
+    Map<String, Setting> leaves = new LinkedHashMap<>();
+    entries()
+        .forEach(
+            (key, value) -> {
+              if (value.node instanceof MappingNode) {
+                value.flattened().forEach((rest, leaf) -> putOnce(leaves, key + "." + rest, leaf));
+              } else {
+                putOnce(leaves, key, value);
+              }
+            });
+    return leaves;
+  }
+
+  /** A single value counts as a list of one. */
+  List<Setting> elements() {
+    if (node instanceof SequenceNode list) {
+      return list.getValue().stream()
+          .map(element -> new Setting(file, path, lineOf(element), element))
+          .toList();
+    }
+    return node == null ? List.of() : List.of(this);
+  }
+
+  @Nullable String text() {
+    String text = resolved(SecretReferences::resolve);
+    if (text != null) {
+      Secrets.registerFromUrl(text);
+    }
+    return text;
+  }
+
+  @Nullable String secret() {
+    return resolved(SecretReferences::resolveSecret);
+  }
+
+  IceliftException refusal(String message) {
+    return new IceliftException(
+        Fault.USAGE,
+        file
+            + ", line "
+            + line
+            + ": "
+            + (path.isEmpty() ? "" : String.join(".", path) + ": ")
+            + message);
+  }
+
+  private @Nullable String resolved(UnaryOperator<String> resolver) {
+    if (node == null) {
+      return null;
+    }
+    if (!(node instanceof ScalarNode scalar)) {
+      throw refusal("write a single value, in quotes if it starts with a bracket.");
+    }
+    // YAML takes an unquoted !abc or &abc for a tag or an anchor, and leaves it out of the value.
+    if (!scalar.getTag().startsWith(Tag.PREFIX)) {
+      throw refusal("put quotes around a value that starts with !.");
+    }
+    try {
+      return resolver.apply(scalar.getValue());
+    } catch (IllegalArgumentException e) {
+      throw refusal(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private Setting child(String key, int at, @Nullable Node value) {
+    Setting child =
+        new Setting(file, Stream.concat(path.stream(), Stream.of(key)).toList(), at, value);
+    if (child.node == null && value != null && value.getAnchor() != null) {
+      throw child.refusal("put quotes around a value that starts with &.");
+    }
+    return child;
+  }
+
+  private static void putOnce(Map<String, Setting> entries, String key, Setting value) {
+    Setting first = entries.putIfAbsent(key, value);
+    if (first != null) {
+      throw value.refusal("already given on line " + first.line + ". Remove one.");
+    }
+  }
+
+  private static int lineOf(Node node) {
+    return node.getStartMark().getLine() + 1;
+  }
+}

@@ -1,0 +1,112 @@
+package io.icelift.settings;
+
+import io.icelift.error.Fault;
+import io.icelift.error.IceliftException;
+import io.icelift.error.Secrets;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What {@code icelift.yaml} says, with its references resolved.
+ *
+ * @param timezone the business zone
+ * @param catalogs Iceberg's catalog properties, by catalog name
+ * @param jars existing files with more drivers and processors
+ */
+public record Settings(
+    ConfigDb configDb,
+    ZoneId timezone,
+    Map<String, Map<String, String>> catalogs,
+    Spark spark,
+    List<Path> jars) {
+  /** Where the embedded default keeps its files, within the working directory. */
+  public static final String EMBEDDED_DIRECTORY = ".icelift";
+
+  private static final String H2_BIND_ADDRESS = "h2.bindAddress";
+
+  public Settings {
+    Map<String, Map<String, String>> copies = new LinkedHashMap<>();
+    catalogs.forEach((name, properties) -> copies.put(name, Map.copyOf(properties)));
+    catalogs = Collections.unmodifiableMap(copies);
+    jars = List.copyOf(jars);
+  }
+
+  /** The database that holds the config tables and the history. */
+  public record ConfigDb(String url, @Nullable String user, @Nullable String password) {
+    @Override
+    public String toString() {
+      return Secrets.redact(url);
+    }
+  }
+
+  /** How Icelift starts Spark; {@code master} is null unless the settings name one. */
+  public record Spark(@Nullable String master, Map<String, String> conf) {
+    public Spark {
+      conf = Map.copyOf(conf);
+    }
+
+    @Override
+    public String toString() {
+      return "Spark[master=" + master + ", conf=" + conf.keySet() + "]";
+    }
+  }
+
+  /**
+   * One H2 database for the config tables and the catalog {@code iceberg}, and a warehouse beside
+   * it.
+   *
+   * <p>The first process to open the database serves it to the others. Call this before any other
+   * use of H2, which reads only once the system property that keeps that server on loopback.
+   *
+   * @param directory holds these files directly; usually {@link #EMBEDDED_DIRECTORY}
+   */
+  public static Settings embedded(Path directory) {
+    Path home = directory.toAbsolutePath().normalize();
+    if (home.toString().contains(";")) {
+      throw new IceliftException(
+          Fault.USAGE,
+          "The embedded database cannot live in "
+              + home
+              + ", as H2 takes no ';' in a path. Work in another directory.");
+    }
+    System.getProperties().putIfAbsent(H2_BIND_ADDRESS, "127.0.0.1");
+    // With H2's default write delay, kill -9 loses commits that were already acknowledged.
+    String url =
+        "jdbc:h2:file:"
+            + home.resolve("icelift")
+            + ";AUTO_SERVER=TRUE;DATABASE_TO_LOWER=TRUE;WRITE_DELAY=0;LOCK_TIMEOUT=10000;TRACE_LEVEL_FILE=0";
+    Map<String, String> catalog =
+        Map.of(
+            "type",
+            "jdbc",
+            "uri",
+            url,
+            "jdbc.user",
+            "sa",
+            "jdbc.password",
+            "",
+            "jdbc.schema-version",
+            "V1",
+            "warehouse",
+            "file:" + home.resolve("warehouse"));
+    return new Settings(
+        new ConfigDb(url, "sa", ""),
+        ZoneOffset.UTC,
+        Map.of("iceberg", catalog),
+        new Spark(null, Map.of()),
+        List.of());
+  }
+
+  /** Leaves out the catalogs' properties, which may hold credentials. */
+  @Override
+  public String toString() {
+    return "Settings[configDb=%s, timezone=%s, catalogs=%s, spark=%s, jars=%s]"
+        .formatted(configDb, timezone, catalogs.keySet(), spark, jars);
+  }
+}

@@ -1,0 +1,156 @@
+package io.icelift.settings;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.icelift.config.Cells;
+import io.icelift.error.Fault;
+import io.icelift.error.IceliftException;
+import io.icelift.error.Suggestions;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Finds and reads {@code icelift.yaml}. Every failure is a {@link Fault#USAGE}. */
+public final class SettingsFile {
+  public static final String NAME = "icelift.yaml";
+  public static final String VARIABLE = "ICELIFT_CONFIG";
+
+  private static final Pattern SECRET_KEY =
+      Pattern.compile(
+          "(?i)password|passwd|pwd|secret|credential|token$|authorization|(access|account|api|private|sse)[-._]?key|sas-token|connection-string");
+
+  private SettingsFile() {}
+
+  /**
+   * The file named by {@code --config}, else by {@code $ICELIFT_CONFIG}, else {@code
+   * ./icelift.yaml}.
+   */
+  public static Optional<Path> find(@Nullable Path option) {
+    return find(option, System.getenv(), Path.of(""));
+  }
+
+  /** A file that is named but missing is an error; only the default one may be absent. */
+  public static Optional<Path> find(
+      @Nullable Path option, Map<String, String> environment, Path workingDirectory) {
+    if (option != null) {
+      return Optional.of(existing(workingDirectory.resolve(option), "--config"));
+    }
+    String named = Cells.text(environment.get(VARIABLE));
+    if (named != null) {
+      return Optional.of(existing(workingDirectory.resolve(named), "$" + VARIABLE));
+    }
+    return Optional.of(workingDirectory.resolve(NAME)).filter(Files::exists);
+  }
+
+  /** Reads a file, and has the secrets in it masked in all later output. */
+  public static Settings parse(Path file) {
+    Setting root =
+        Setting.read(file).allowing("config_db", "timezone", "catalogs", "spark", "jars");
+    Map<String, Map<String, String>> catalogs = new LinkedHashMap<>();
+    root.get("catalogs")
+        .entries()
+        .forEach((name, catalog) -> catalogs.put(name, catalog(name, catalog)));
+    Setting spark = root.get("spark").allowing("master", "conf");
+    return new Settings(
+        configDb(root.get("config_db").allowing("url", "user", "password")),
+        zone(root.get("timezone")),
+        catalogs,
+        new Settings.Spark(Cells.text(spark.get("master").text()), properties(spark.get("conf"))),
+        jars(root.get("jars"), requireNonNull(file.toAbsolutePath().getParent())));
+  }
+
+  private static Path existing(Path file, String namedBy) {
+    if (!Files.exists(file) || Files.isDirectory(file)) {
+      throw new IceliftException(
+          Fault.USAGE,
+          namedBy + " names " + file + ", which is not a file. Give the path of an " + NAME + ".");
+    }
+    return file;
+  }
+
+  private static Settings.ConfigDb configDb(Setting database) {
+    String url = Cells.text(database.get("url").text());
+    if (url == null || !url.startsWith("jdbc:")) {
+      throw database.get("url").refusal("give a JDBC URL, such as jdbc:mysql://host:3306/etl.");
+    }
+    return new Settings.ConfigDb(
+        url, Cells.text(database.get("user").text()), database.get("password").secret());
+  }
+
+  private static ZoneId zone(Setting setting) {
+    String name = Cells.text(setting.text());
+    try {
+      return name == null ? ZoneOffset.UTC : ZoneId.of(name);
+    } catch (DateTimeException e) {
+      throw setting.refusal(
+          "'"
+              + name
+              + "' is not a time zone such as Asia/Shanghai, UTC or +08:00. "
+              + Suggestions.forName(requireNonNull(name), ZoneId.getAvailableZoneIds()));
+    }
+  }
+
+  private static Map<String, String> catalog(String name, Setting catalog) {
+    if (!name.matches("[\\p{L}\\p{Nd}_-]+")) {
+      throw catalog.refusal("a catalog's name holds only letters, digits, _ and -. Rename it.");
+    }
+    Map<String, String> properties = properties(catalog);
+    if (properties.isEmpty()) {
+      throw catalog.refusal("give the catalog's properties, like {type: hive, uri: ...}.");
+    }
+    return properties;
+  }
+
+  private static Map<String, String> properties(Setting map) {
+    Map<String, String> properties = new LinkedHashMap<>();
+    map.flattened()
+        .forEach(
+            (key, value) ->
+                properties.put(
+                    key,
+                    requireNonNullElse(
+                        SECRET_KEY.matcher(key).find() ? value.secret() : value.text(), "")));
+    return properties;
+  }
+
+  private static List<Path> jars(Setting patterns, Path base) {
+    Set<Path> jars = new LinkedHashSet<>();
+    for (Setting entry : patterns.elements()) {
+      String pattern = requireNonNullElse(Cells.text(entry.text()), "");
+      List<Path> found;
+      try {
+        found = Globs.files(base, pattern);
+      } catch (IOException | UncheckedIOException | IllegalArgumentException e) {
+        throw entry.refusal(
+            "cannot look for '"
+                + pattern
+                + "' ("
+                + e
+                + "). Correct the pattern or the permissions.");
+      }
+      if (found.isEmpty()) {
+        throw entry.refusal(
+            "no file matches '"
+                + pattern
+                + "'. Correct or remove it; a relative path starts at "
+                + base
+                + ".");
+      }
+      jars.addAll(found);
+    }
+    return List.copyOf(jars);
+  }
+}
