@@ -12,6 +12,7 @@
   <modules>
     <module>testkit</module>
     <module>engine-core</module>
+    <module>sql</module>
     <module>source-jdbc</module>
     <module>lake</module>
     <module>processors</module>

@@ -1,0 +1,121 @@
+package io.icelift.store;
+
+import io.icelift.error.Fault;
+import io.icelift.error.IceliftException;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.apache.ibatis.exceptions.PersistenceException;
+import org.apache.ibatis.logging.nologging.NoLoggingImpl;
+import org.apache.ibatis.mapping.Environment;
+import org.apache.ibatis.session.Configuration;
+import org.apache.ibatis.session.ExecutorType;
+import org.apache.ibatis.session.LocalCacheScope;
+import org.apache.ibatis.session.SqlSession;
+import org.apache.ibatis.session.SqlSessionFactory;
+import org.apache.ibatis.session.SqlSessionFactoryBuilder;
+import org.apache.ibatis.transaction.jdbc.JdbcTransactionFactory;
+import org.apache.ibatis.type.JdbcType;
+
+/**
+ * Runs mapper calls. Work is tried again after a broken connection or a deadlock, so all of it must
+ * be safe to repeat.
+ */
+final class Sessions {
+  private static final int MOST_ATTEMPTS = 3;
+
+  private final ConfigDatabase database;
+  private final SqlSessionFactory factory;
+
+  Sessions(ConfigDatabase database) {
+    this.database = database;
+    Configuration configuration =
+        new Configuration(
+            new Environment("config", new JdbcTransactionFactory(), database.dataSource()));
+    // MyBatis would log the rows that it reads, passwords among them.
+    configuration.setLogImpl(NoLoggingImpl.class);
+    configuration.setVariables(database.dialect().sqlFragments());
+    configuration.setMapUnderscoreToCamelCase(true);
+    configuration.setArgNameBasedConstructorAutoMapping(true);
+    configuration.setLocalCacheScope(LocalCacheScope.STATEMENT);
+    configuration.setJdbcTypeForNull(JdbcType.NULL);
+    ColumnTypes.register(configuration.getTypeHandlerRegistry());
+    List.of(ConfigMapper.class, HistoryMapper.class, LeaseMapper.class)
+        .forEach(configuration::addMapper);
+    this.factory = new SqlSessionFactoryBuilder().build(configuration);
+  }
+
+  /** Each statement commits by itself. */
+  <M, T> T call(Class<M> mapper, Function<M, T> work) {
+    return attempt(
+        () -> factory.openSession(true), session -> work.apply(session.getMapper(mapper)));
+  }
+
+  /** Whether the insert went in; false if its key is taken. */
+  <M> boolean insertIfAbsent(Class<M> mapper, Consumer<M> insert) {
+    return call(
+        mapper,
+        statements -> {
+          try {
+            insert.accept(statements);
+            return true;
+          } catch (PersistenceException e) {
+            if (SqlErrors.isDuplicateKey(e)) {
+              return false;
+            }
+            throw e;
+          }
+        });
+  }
+
+  /** All queries see the database as of one moment. */
+  <T> T snapshot(Function<SqlSession, T> work) {
+    return attempt(() -> factory.openSession(database.dialect().snapshotIsolation()), work);
+  }
+
+  /** One transaction, in which a repeated statement takes one round trip. */
+  <M> void batch(Class<M> mapper, Consumer<M> work) {
+    attempt(
+        () -> factory.openSession(ExecutorType.BATCH),
+        session -> {
+          work.accept(session.getMapper(mapper));
+          session.commit();
+          return true;
+        });
+  }
+
+  private <T> T attempt(Supplier<SqlSession> opener, Function<SqlSession, T> work) {
+    for (int attempt = 1; ; attempt++) {
+      try (SqlSession session = opener.get()) {
+        return work.apply(session);
+      } catch (PersistenceException e) {
+        if (attempt == MOST_ATTEMPTS || !SqlErrors.isWorthRetrying(e)) {
+          throw failure(e);
+        }
+        database.discardConnections();
+      }
+    }
+  }
+
+  private IceliftException failure(PersistenceException e) {
+    String cause = " (" + SqlErrors.describe(e) + "). ";
+    return SqlErrors.isMissingTableOrColumn(e)
+        ? new IceliftException(
+            Fault.USAGE,
+            "The config database "
+                + database
+                + " lacks Icelift's tables or columns"
+                + cause
+                + "To create them, run icelift init.",
+            e)
+        : new IceliftException(
+            Fault.EXTERNAL,
+            "The config database "
+                + database
+                + " failed"
+                + cause
+                + "Check that it is up, and that its user may read and write the t_etl_v2 tables.",
+            e);
+  }
+}

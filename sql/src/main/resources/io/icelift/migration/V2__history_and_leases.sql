@@ -1,0 +1,77 @@
+-- The tables that Icelift writes. Indexes are UNIQUE constraints, the one inline form that MySQL and
+-- H2 share, so that every statement can be repeated after a failure.
+
+CREATE TABLE IF NOT EXISTS t_etl_v2_config_version (
+  main_key {{name}} NOT NULL COMMENT 'main_code, trimmed and in lower case',
+  version BIGINT NOT NULL COMMENT 'Counts the versions of this main task from 1',
+  created_at DATETIME(3) NOT NULL COMMENT 'When a run first met these rows, in UTC',
+  digest CHAR(64) NOT NULL COMMENT 'SHA-256 that tells versions apart',
+  content {{text}} NOT NULL COMMENT 'JSON of the main, sub and datasource rows, with credentials masked',
+  PRIMARY KEY (main_key, version)
+) {{own_table}};
+
+CREATE TABLE IF NOT EXISTS t_etl_v2_run (
+  run_id VARCHAR(64) NOT NULL COMMENT 'Also stored with every table that the run loaded',
+  main_code {{name}} NOT NULL COMMENT 'The main task',
+  main_key {{name}} NOT NULL COMMENT 'main_code, trimmed and in lower case',
+  run_number BIGINT NOT NULL COMMENT 'Counts the runs of this main task from 1',
+  config_version BIGINT NOT NULL COMMENT 'The version in t_etl_v2_config_version that it ran',
+  biz_date DATE NOT NULL COMMENT 'The business date',
+  parameters {{text}} NOT NULL COMMENT 'JSON object of each --param',
+  sub_codes {{text}} NOT NULL COMMENT 'JSON array of each --sub. Empty for the whole task',
+  full_refresh BOOLEAN NOT NULL COMMENT 'Whether --full-refresh was given',
+  range_from {{text}} COMMENT '--from as typed',
+  range_to {{text}} COMMENT '--to as typed',
+  resumes VARCHAR(64) COMMENT 'For --resume, the run with which the chain of attempts began',
+  started_at DATETIME(3) NOT NULL COMMENT 'In UTC',
+  finished_at DATETIME(3) COMMENT 'In UTC. NULL while it runs, and if it was killed',
+  duration_ms BIGINT COMMENT 'From started_at to finished_at',
+  status VARCHAR(16) NOT NULL COMMENT 'RUNNING, SUCCEEDED, FAILED, CANCELLED or KILLED. A killed run stays RUNNING here until the next one',
+  engine_id {{text}} COMMENT 'The Spark application id',
+  error {{text}} COMMENT 'Why it did not succeed',
+  PRIMARY KEY (run_id),
+  CONSTRAINT t_etl_v2_run_by_task UNIQUE (main_key, run_number, run_id),
+  CONSTRAINT t_etl_v2_run_by_time UNIQUE (started_at, run_id)
+) {{own_table}};
+
+CREATE TABLE IF NOT EXISTS t_etl_v2_sub_run (
+  run_id VARCHAR(64) NOT NULL COMMENT 'The run in t_etl_v2_run',
+  step INT NOT NULL COMMENT 'Its place in the order of the run, from 1',
+  sub_code {{text}} NOT NULL COMMENT 'The sub-task',
+  target_table {{text}} COMMENT 'Its target',
+  status VARCHAR(16) NOT NULL COMMENT 'PENDING, RUNNING, SUCCEEDED, FAILED, SKIPPED, CANCELLED or KILLED',
+  started_at DATETIME(3) COMMENT 'In UTC. NULL if it never started',
+  duration_ms BIGINT COMMENT 'How long it ran, retries included',
+  write_mode VARCHAR(16) COMMENT 'The write mode that the load used',
+  read_window {{text}} COMMENT 'The range of incr_field that was read',
+  rows_read BIGINT NOT NULL COMMENT 'Rows read from the source',
+  rows_written BIGINT NOT NULL COMMENT 'Rows written to the target',
+  rows_deleted BIGINT NOT NULL COMMENT 'Target rows removed, counting the old versions of updated rows',
+  invalid_values BIGINT NOT NULL COMMENT 'Values that invalid_values: set_null turned into NULL',
+  snapshot_id BIGINT COMMENT 'The Iceberg snapshot that it made. NULL if no row changed',
+  watermark {{text}} COMMENT 'A mirror for people to read. Loads use the watermark stored with the target',
+  engine_id {{text}} COMMENT 'The Spark application id',
+  notes {{text}} NOT NULL COMMENT 'JSON array of remarks, such as retries and schema changes',
+  error {{text}} COMMENT 'Why it failed, or was skipped or cancelled',
+  PRIMARY KEY (run_id, step)
+) {{own_table}};
+
+CREATE TABLE IF NOT EXISTS t_etl_v2_lease (
+  main_key {{name}} NOT NULL COMMENT 'main_code, trimmed and in lower case',
+  run_id VARCHAR(64) NOT NULL COMMENT 'The run that holds the task',
+  host {{name}} NOT NULL COMMENT 'Where its process runs',
+  pid BIGINT NOT NULL COMMENT 'Its process id',
+  pid_scope {{text}} COMMENT 'The host, boot, container and user within which that id has meaning',
+  beats BIGINT NOT NULL COMMENT 'Counts its heartbeats',
+  expires_ms BIGINT NOT NULL COMMENT 'When it may be taken over, in epoch milliseconds by the clock of this database',
+  PRIMARY KEY (main_key)
+) {{own_table}};
+
+CREATE TABLE IF NOT EXISTS t_etl_v2_schema (
+  version INT NOT NULL COMMENT 'The last migration that was completed',
+  PRIMARY KEY (version)
+) {{own_table}};
+
+-- Every migration ends so, and ConfigStore.SCHEMA_VERSION follows.
+DELETE FROM t_etl_v2_schema;
+INSERT INTO t_etl_v2_schema (version) VALUES (2);
