@@ -1,0 +1,250 @@
+package io.icelift.run;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.icelift.config.Cells;
+import io.icelift.config.MainRow;
+import io.icelift.config.MainTask;
+import io.icelift.config.SubTaskParser;
+import io.icelift.engine.Cancellation;
+import io.icelift.engine.Engine;
+import io.icelift.error.Fault;
+import io.icelift.error.IceliftException;
+import io.icelift.error.Problem;
+import io.icelift.load.Preflight;
+import io.icelift.load.RunContext;
+import io.icelift.store.Codes;
+import io.icelift.store.ConfigStore;
+import io.icelift.store.Lease;
+import io.icelift.store.RunRow;
+import io.icelift.store.Status;
+import io.icelift.store.TaskRows;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * Runs main tasks. What stops a task as a whole is thrown as an {@link IceliftException} before any
+ * sub-task starts; what befalls a sub-task is part of the result.
+ */
+public final class EtlV2MainRunner {
+  private static final DateTimeFormatter RUN_ID_TIME =
+      DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss", Locale.ROOT).withZone(ZoneOffset.UTC);
+
+  private final ConfigStore store;
+  private final Engine engine;
+  private final ProcessorRegistry registry;
+  private final ZoneId zone;
+  private final Events events;
+
+  /** Neither the store nor the engine is closed by the runner. */
+  public EtlV2MainRunner(
+      ConfigStore store,
+      Engine engine,
+      ProcessorRegistry registry,
+      ZoneId zone,
+      RunListener listener) {
+    this.store = store;
+    this.engine = engine;
+    this.registry = registry;
+    this.zone = zone;
+    this.events = new Events(listener);
+  }
+
+  public RunResult run(String mainCode) {
+    return run(RunRequest.of(mainCode), new Cancellation());
+  }
+
+  /** Cancelling stops all work; this then returns once the outcome is recorded. */
+  public RunResult run(RunRequest request, Cancellation cancellation) {
+    TaskRows rows = store.read(request.mainCode());
+    String mainCode = Cells.trim(rows.main().mainCode());
+    if (runnable(rows.main()).isEmpty()) {
+      return switchedOff(mainCode);
+    }
+    // Losing the lease cancels this run, not whatever else the caller's cancellation governs.
+    Cancellation own = new Cancellation();
+    AtomicBoolean waited = new AtomicBoolean();
+    try (Cancellation.Registration unused =
+            cancellation.onCancel(() -> own.cancel(cancellation.reason().orElseThrow()));
+        Lease lease =
+            store
+                .leases()
+                .acquire(
+                    mainCode,
+                    newRunId(),
+                    request.waits(),
+                    own,
+                    message -> {
+                      waited.set(true);
+                      events.notice(message);
+                    })) {
+      return runHolding(lease, waited.get() ? store.read(mainCode) : rows, request, own);
+    }
+  }
+
+  /**
+   * One sub-task's config, whether it and its main task are switched on or off.
+   *
+   * @throws IceliftException of {@link Fault#USAGE} if there is no such row, or its cells are bad
+   */
+  public ConfiguredSubTask subTask(String mainCode, String subCode) {
+    TaskRows rows = store.read(mainCode);
+    MainRow row = rows.main();
+    MainRow switchedOn =
+        new MainRow(
+            row.mainCode(),
+            row.engineType(),
+            row.sourceDb(),
+            row.scheduleCron(),
+            null,
+            row.concurrency(),
+            row.description(),
+            row.options());
+    ParsedTask task = new ParsedTask(rows, runnable(switchedOn).orElseThrow(), engine.catalogs());
+    SubTaskParser.Parsed parsed =
+        Stream.concat(task.enabled().stream(), task.switchedOff())
+            .filter(sub -> Codes.fold(sub.config().subCode()).equals(Codes.fold(subCode)))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    new IceliftException(
+                        Fault.USAGE, "'" + subCode + "': " + task.noSuchSubTask(subCode)));
+    if (!parsed.problems().isEmpty()) {
+      throw new IceliftException(
+          Fault.USAGE,
+          parsed.config().key()
+              + " has a bad row in t_etl_v2_sub:\n"
+              + Problem.failure(parsed.problems()).getMessage());
+    }
+    return new ConfiguredSubTask(parsed.config(), task.datasources());
+  }
+
+  /**
+   * Does something while no run of the task can. It is not recorded as a run.
+   *
+   * @param cancellation is cancelled if the lease is lost
+   * @throws IceliftException of {@link Fault#BUSY} if a live run holds the task and {@code waits}
+   *     is false
+   */
+  public <T> T underLease(
+      String mainCode, boolean waits, Cancellation cancellation, Function<RunContext, T> action) {
+    long version = store.versionOf(store.read(mainCode));
+    try (Lease lease =
+        store.leases().acquire(mainCode, newRunId(), waits, cancellation, events::notice)) {
+      return action.apply(
+          Assignment.fresh(RunRequest.of(mainCode)).context(lease.runId(), version, zone));
+    }
+  }
+
+  private RunResult runHolding(
+      Lease lease, TaskRows rows, RunRequest request, Cancellation cancellation) {
+    String mainCode = Cells.trim(rows.main().mainCode());
+    Optional<MainTask> main = runnable(rows.main());
+    if (main.isEmpty()) {
+      return switchedOff(mainCode);
+    }
+    Optional<RunRow> last = store.history().settleLastRun(lease);
+    if (request.resume() && last.filter(run -> run.status() != Status.SUCCEEDED).isEmpty()) {
+      return RunResult.nothingToDo(
+          mainCode,
+          "Nothing to resume: "
+              + last.map(run -> "the last run, " + run.runId() + ", succeeded.")
+                  .orElse(mainCode + " has never run."));
+    }
+    Assignment assignment =
+        request.resume()
+            ? Assignment.resuming(last.orElseThrow(), store.history())
+            : Assignment.fresh(request);
+    ParsedTask task = new ParsedTask(rows, main.get(), engine.catalogs());
+    List<SubTaskParser.Parsed> enabled = task.enabled();
+    requireEnabled(request.subCodes(), task, enabled);
+    List<SubTaskParser.Parsed> selected = assignment.select(enabled);
+    if (selected.isEmpty()) {
+      return RunResult.nothingToDo(
+          mainCode,
+          request.resume()
+              ? "Nothing to resume: no sub-task that is switched on is unfinished."
+              : "Main task "
+                  + mainCode
+                  + " has no sub-task that is switched on. Add a row to t_etl_v2_sub, or set one's task_status to 1.");
+    }
+
+    RunContext context = assignment.context(lease.runId(), store.versionOf(rows), zone);
+    Preflight preflight =
+        new Preflight(context, enabled.stream().map(SubTaskParser.Parsed::config).toList());
+    Validator validator = new Validator(task, registry, engine, preflight);
+    validator.checkDefaultOptions(enabled);
+    Scheduler scheduler =
+        new Scheduler(
+            Ordering.of(selected.stream().map(validator::validate).toList()),
+            main.get().concurrency(),
+            cancellation);
+
+    RunScope scope =
+        new RunScope(
+            engine, task.datasources(), preflight, registry.plugins(), lease, cancellation, events);
+    RunRow row = assignment.toRow(mainCode, last.map(RunRow::runNumber).orElse(0L) + 1, context);
+    lease.check();
+    try (RunRecorder recorder = new RunRecorder(store.history(), row, scheduler.steps(), scope)) {
+      return recorder.finish(scheduler.run(recorder::execute, recorder::subTaskFinished));
+    }
+  }
+
+  /** Empty if the task is switched off. */
+  private static Optional<MainTask> runnable(MainRow row) {
+    Optional<MainTask> main = MainTask.parse(row);
+    if (main.isPresent() && main.get().engineType() != MainTask.EngineType.SPARK) {
+      throw new IceliftException(
+          Fault.USAGE,
+          "Main task "
+              + main.get().code()
+              + " has engine_type "
+              + main.get().engineType()
+              + ", but this build has only Spark. Set engine_type to SPARK.");
+    }
+    return main;
+  }
+
+  private static void requireEnabled(
+      List<String> subCodes, ParsedTask task, List<SubTaskParser.Parsed> enabled) {
+    Set<String> codes =
+        enabled.stream().map(row -> Codes.fold(row.config().subCode())).collect(toSet());
+    for (String code : subCodes) {
+      if (!codes.contains(Codes.fold(code))) {
+        throw new IceliftException(
+            Fault.USAGE,
+            "--sub '"
+                + code
+                + "': "
+                + (task.has(code)
+                    ? "this sub-task is switched off. Set its task_status to 1."
+                    : task.noSuchSubTask(code)));
+      }
+    }
+  }
+
+  private static RunResult switchedOff(String mainCode) {
+    return RunResult.nothingToDo(
+        mainCode,
+        "Main task "
+            + mainCode
+            + " is switched off, so nothing ran. Set its task_status to 1 to run it.");
+  }
+
+  private static String newRunId() {
+    return RUN_ID_TIME.format(Instant.now())
+        + "-"
+        + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextInt());
+  }
+}

@@ -1,0 +1,85 @@
+package io.icelift.run;
+
+import io.icelift.config.Cells;
+import io.icelift.error.Fault;
+import io.icelift.error.IceliftException;
+import io.icelift.sql.Variables;
+import io.icelift.store.Codes;
+import java.time.LocalDate;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What {@code icelift run} was asked to do. A contradictory request is a {@link Fault#USAGE}.
+ *
+ * @param subCodes empty for all that are switched on
+ * @param bizDate null for yesterday in the business zone
+ * @param waits whether to wait for a live run of the same task instead of failing
+ */
+public record RunRequest(
+    String mainCode,
+    List<String> subCodes,
+    @Nullable LocalDate bizDate,
+    Map<String, String> parameters,
+    boolean resume,
+    boolean fullRefresh,
+    @Nullable String from,
+    @Nullable String to,
+    boolean waits) {
+  public RunRequest {
+    subCodes = List.copyOf(subCodes);
+    parameters = Map.copyOf(parameters);
+    boolean ranged = from != null || to != null;
+    if (Cells.text(mainCode) == null) {
+      throw usage("The main task's code is blank. Name the task to run.");
+    }
+    if (resume
+        && (ranged
+            || fullRefresh
+            || bizDate != null
+            || !subCodes.isEmpty()
+            || !parameters.isEmpty())) {
+      throw usage(
+          "--resume repeats the last run's --sub, --biz-date, --param, --full-refresh, --from and --to. Leave those out, or run without --resume.");
+    }
+    if (fullRefresh && ranged) {
+      throw usage(
+          "--full-refresh replaces all rows, while --from and --to read only some. Use one or the other.");
+    }
+    if ((from != null && from.isBlank()) || (to != null && to.isBlank())) {
+      throw usage("--from or --to is blank. Give a value, or leave the option out.");
+    }
+    checkParameterNames(parameters.keySet());
+  }
+
+  /** A plain run of the whole task. */
+  public static RunRequest of(String mainCode) {
+    return new RunRequest(mainCode, List.of(), null, Map.of(), false, false, null, null, false);
+  }
+
+  private static void checkParameterNames(Set<String> names) {
+    Set<String> seen = new HashSet<>();
+    for (String name : names) {
+      String folded = Codes.fold(name);
+      if (!name.matches("[\\p{L}\\p{Nd}_.-]+")) {
+        throw usage("--param '" + name + "' is not a name. Use letters, digits, _, - and dots.");
+      }
+      if (Variables.BUILT_IN.contains(folded.replaceFirst("-\\d+$", ""))) {
+        throw usage(
+            "--param "
+                + name
+                + " would hide a built-in variable. Rename it; the business date is set with --biz-date.");
+      }
+      if (!seen.add(folded)) {
+        throw usage("--param " + name + " is given twice, as case does not count. Remove one.");
+      }
+    }
+  }
+
+  private static IceliftException usage(String message) {
+    return new IceliftException(Fault.USAGE, message);
+  }
+}

@@ -1,0 +1,17 @@
+package io.icelift.run;
+
+import io.icelift.config.Datasources;
+import io.icelift.engine.Cancellation;
+import io.icelift.engine.Engine;
+import io.icelift.load.Preflight;
+import io.icelift.store.Lease;
+
+/** What the sub-tasks of one run share. */
+record RunScope(
+    Engine engine,
+    Datasources datasources,
+    Preflight preflight,
+    ClassLoader plugins,
+    Lease lease,
+    Cancellation cancellation,
+    Events events) {}
