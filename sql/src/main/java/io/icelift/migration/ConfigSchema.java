@@ -79,13 +79,25 @@ public final class ConfigSchema {
   private static Map<String, String> placeholders(ConfigDialect dialect) {
     return switch (dialect) {
       case H2 ->
-          Map.of("name", "VARCHAR(255)", "text", "VARCHAR", "config_table", "", "own_table", "");
+          Map.of(
+              "name",
+              "VARCHAR(255)",
+              "text",
+              "VARCHAR",
+              "time",
+              "TIMESTAMP(3)",
+              "config_table",
+              "",
+              "own_table",
+              "");
       case MYSQL ->
           Map.of(
               "name",
               "VARCHAR(255)",
               "text",
               "LONGTEXT",
+              "time",
+              "DATETIME(3)",
               "config_table",
               "ENGINE=InnoDB DEFAULT CHARSET=utf8mb4",
               "own_table",

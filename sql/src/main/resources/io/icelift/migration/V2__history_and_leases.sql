@@ -4,7 +4,7 @@
 CREATE TABLE IF NOT EXISTS t_etl_v2_config_version (
   main_key {{name}} NOT NULL COMMENT 'main_code, trimmed and in lower case',
   version BIGINT NOT NULL COMMENT 'Counts the versions of this main task from 1',
-  created_at DATETIME(3) NOT NULL COMMENT 'When a run first met these rows, in UTC',
+  created_at {{time}} NOT NULL COMMENT 'When a run first met these rows, in UTC',
   digest CHAR(64) NOT NULL COMMENT 'SHA-256 that tells versions apart',
   content {{text}} NOT NULL COMMENT 'JSON of the main, sub and datasource rows, with credentials masked',
   PRIMARY KEY (main_key, version)
@@ -23,8 +23,8 @@ CREATE TABLE IF NOT EXISTS t_etl_v2_run (
   range_from {{text}} COMMENT '--from as typed',
   range_to {{text}} COMMENT '--to as typed',
   resumes VARCHAR(64) COMMENT 'For --resume, the run with which the chain of attempts began',
-  started_at DATETIME(3) NOT NULL COMMENT 'In UTC',
-  finished_at DATETIME(3) COMMENT 'In UTC. NULL while it runs, and if it was killed',
+  started_at {{time}} NOT NULL COMMENT 'In UTC',
+  finished_at {{time}} COMMENT 'In UTC. NULL while it runs, and if it was killed',
   duration_ms BIGINT COMMENT 'From started_at to finished_at',
   status VARCHAR(16) NOT NULL COMMENT 'RUNNING, SUCCEEDED, FAILED, CANCELLED or KILLED. A killed run stays RUNNING here until the next one',
   engine_id {{text}} COMMENT 'The Spark application id',
@@ -40,7 +40,7 @@ CREATE TABLE IF NOT EXISTS t_etl_v2_sub_run (
   sub_code {{text}} NOT NULL COMMENT 'The sub-task',
   target_table {{text}} COMMENT 'Its target',
   status VARCHAR(16) NOT NULL COMMENT 'PENDING, RUNNING, SUCCEEDED, FAILED, SKIPPED, CANCELLED or KILLED',
-  started_at DATETIME(3) COMMENT 'In UTC. NULL if it never started',
+  started_at {{time}} COMMENT 'In UTC. NULL if it never started',
   duration_ms BIGINT COMMENT 'How long it ran, retries included',
   write_mode VARCHAR(16) COMMENT 'The write mode that the load used',
   read_window {{text}} COMMENT 'The range of incr_field that was read',
