@@ -55,6 +55,38 @@ public record TaskOptions(
     others = Map.copyOf(others);
   }
 
+  /** What applies when no option is set. */
+  public static TaskOptions defaults() {
+    return TaskOptionsParser.parse(OptionValues.parse(null, new Cells()));
+  }
+
+  public TaskOptions withoutColumnTypes() {
+    return with(Map.of(), splitBy);
+  }
+
+  public TaskOptions withoutSplitBy() {
+    return with(columnTypes, null);
+  }
+
+  private TaskOptions with(Map<String, Type> types, @Nullable String splitColumn) {
+    return new TaskOptions(
+        lookback,
+        onChange,
+        syncDeletes,
+        replaceWhere,
+        allowEmpty,
+        columns,
+        excludeColumns,
+        types,
+        invalidValues,
+        schemaDrift,
+        splitColumn,
+        retries,
+        timeout,
+        tableProperties,
+        others);
+  }
+
   /** What an incremental load does after its definition changed. */
   public enum OnChange {
     REREAD,

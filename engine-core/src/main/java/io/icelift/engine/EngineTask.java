@@ -17,9 +17,10 @@ public interface EngineTask extends AutoCloseable {
    * The columns that a query gives.
    *
    * @param sql as {@link Rows.Query#sql}
+   * @param options for the datasource tables that it names
    * @throws IceliftException if the query is not valid
    */
-  QueryShape describe(String sql, @Nullable SourceTable source);
+  QueryShape describe(String sql, @Nullable SourceTable source, TaskOptions options);
 
   /** Reads a target's current state. The staged load is fenced against what is read here. */
   TargetTable target(TableName name);

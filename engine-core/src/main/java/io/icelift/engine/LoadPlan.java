@@ -1,6 +1,7 @@
 package io.icelift.engine;
 
 import io.icelift.config.TaskKey;
+import io.icelift.config.TaskOptions;
 import io.icelift.config.WriteMode;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,7 @@ public record LoadPlan(
     Matching matching,
     boolean clears,
     @Nullable String scope,
+    TaskOptions.InvalidValues invalidValues,
     LoadState state,
     List<String> notes) {
   public LoadPlan {

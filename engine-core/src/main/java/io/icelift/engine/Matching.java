@@ -1,10 +1,11 @@
 package io.icelift.engine;
 
 import io.icelift.config.TaskKey;
+import java.io.Serializable;
 import java.util.List;
 
 /** How incoming rows meet the target's. Columns are named as in {@link Rows#schema}. */
-public sealed interface Matching {
+public sealed interface Matching extends Serializable {
   /** Every incoming row is written. */
   record None() implements Matching {}
 
@@ -14,14 +15,23 @@ public sealed interface Matching {
    * @param version which of two rows of a key is the later: the incr_field, then the primary key
    * @param keyIsSourceKey whether the source holds one row per key, so that what it gives is always
    *     the latest version
-   * @param syncDeletes whether target rows whose key the source lacks are deleted
    */
-  record ByKey(List<String> key, List<String> version, boolean keyIsSourceKey, boolean syncDeletes)
+  record ByKey(List<String> key, List<String> version, boolean keyIsSourceKey, Presence presence)
       implements Matching {
     public ByKey {
       key = List.copyOf(key);
       version = List.copyOf(version);
     }
+  }
+
+  /** What shows that a key is still in the source. Target rows of other keys are deleted. */
+  enum Presence {
+    /** Nothing need show it: there is no {@code sync_deletes}. */
+    ASSUMED,
+    /** The incoming rows, which are all that the source has. */
+    INCOMING_ROWS,
+    /** A reading of the source's key columns. */
+    SOURCE_KEYS
   }
 
   /**

@@ -3,6 +3,7 @@ package io.icelift.load;
 import static java.util.stream.Collectors.toSet;
 
 import io.icelift.config.TaskOptions;
+import io.icelift.engine.SourceDescription;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.error.Problem;
@@ -19,6 +20,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
 
 /** Finds the columns that a config names. Names match whatever their case. */
@@ -27,19 +29,34 @@ public final class Columns {
 
   /** A top-level column. Iceberg's own look-up would take a dot in the name for nesting. */
   public static Optional<NestedField> find(Schema schema, String name) {
-    NestedField exact = schema.asStruct().field(name);
+    return find(schema.asStruct(), name);
+  }
+
+  public static Optional<NestedField> find(Types.StructType struct, String name) {
+    NestedField exact = struct.field(name);
     return exact != null
         ? Optional.of(exact)
-        : schema.columns().stream()
+        : struct.fields().stream()
             .filter(column -> column.name().equalsIgnoreCase(name))
             .findFirst();
+  }
+
+  /** The named columns, in that order. All must exist. */
+  public static Schema project(Schema schema, Collection<String> names) {
+    return new Schema(
+        names.stream().map(name -> find(schema, name).orElseThrow()).distinct().toList());
+  }
+
+  /** Where a column that must exist stands in a row. */
+  public static int position(Schema schema, String name) {
+    return schema.columns().indexOf(find(schema, name).orElseThrow());
   }
 
   public static List<String> names(Schema schema) {
     return schema.columns().stream().map(NestedField::name).toList();
   }
 
-  static String fold(String name) {
+  public static String fold(String name) {
     return name.toLowerCase(Locale.ROOT);
   }
 
@@ -64,11 +81,7 @@ public final class Columns {
         name -> (wanted.isEmpty() || wanted.contains(fold(name))) && !excluded.contains(fold(name));
     Set<String> seen = new HashSet<>();
     for (String name : known.stream().filter(selected).toList()) {
-      if (unreadable.containsKey(name)) {
-        throw new IceliftException(
-            Fault.DATA,
-            "Cannot read column " + name + " of " + owner + ": " + unreadable.get(name));
-      }
+      requireReadable(name, unreadable, owner);
       if (!seen.add(fold(name))) {
         throw new IceliftException(
             Fault.CONFIG,
@@ -88,6 +101,14 @@ public final class Columns {
     }
     return new Schema(
         all.columns().stream().filter(column -> selected.test(column.name())).toList());
+  }
+
+  /** Takes {@link SourceDescription#unreadable}. */
+  public static void requireReadable(String name, Map<String, String> unreadable, String owner) {
+    if (unreadable.containsKey(name)) {
+      throw new IceliftException(
+          Fault.DATA, "Cannot read column " + name + " of " + owner + ": " + unreadable.get(name));
+    }
   }
 
   /** The columns with the types that {@code column_types} gives them. */

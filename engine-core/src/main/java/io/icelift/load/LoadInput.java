@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.icelift.EtlSubTaskConfig;
 import io.icelift.Transform;
 import io.icelift.config.SourceRef;
+import io.icelift.config.TaskOptions;
 import io.icelift.engine.EngineTask;
 import io.icelift.engine.QueryShape;
 import io.icelift.engine.Rows;
@@ -13,7 +14,6 @@ import io.icelift.engine.SourceTable;
 import io.icelift.sql.Value;
 import io.icelift.sql.Variables;
 import io.icelift.watermark.Mark;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -39,10 +39,12 @@ record LoadInput(
       EngineTask engine, EtlSubTaskConfig config, Transform transform, RunContext run) {
     TransformSql sql = TransformSql.of(config, transform);
     SourceRef ref = config.source();
+    // A query must compute with the source's own types; column_types applies to its result.
+    TaskOptions reading = sql.isQuery() ? config.options().withoutColumnTypes() : config.options();
     boolean incremental = LoadRules.isIncremental(config);
     boolean readsSource = !sql.isQuery() || sql.variables().contains(Variables.SOURCE);
     SourceTable source =
-        ref != null && (readsSource || incremental) ? engine.source(ref, config.options()) : null;
+        ref != null && (readsSource || incremental) ? engine.source(ref, reading) : null;
     IncrColumn incr =
         source != null && incremental
             ? IncrColumn.of(source.description(), requireNonNull(config.incrField()))
@@ -50,24 +52,25 @@ record LoadInput(
 
     QueryShape query = null;
     Schema columns;
-    List<String> typeable = new ArrayList<>();
-    if (source != null) {
-      typeable.addAll(Columns.names(source.description().schema()));
-    }
     if (sql.isQuery()) {
       Mark any = incr == null ? null : incr.earliest();
       query =
           engine.describe(
-              sql.filled(variables(run, source != null, any, any)), readsSource ? source : null);
+              sql.filled(variables(run, source != null, any, any)),
+              readsSource ? source : null,
+              reading.withoutSplitBy());
       columns = Columns.select(query.schema(), Map.of(), config.options(), "the query");
-      typeable.addAll(Columns.names(query.schema()));
     } else {
       SourceDescription table = requireNonNull(source).description();
       columns = Columns.select(table.schema(), table.unreadable(), config.options(), table.name());
     }
     LoadInput input = new LoadInput(config, sql, source, incr, query, columns);
     Columns.folded(
-        config.options().columnTypes().keySet(), typeable, "options.column_types", input.owner());
+        config.options().columnTypes().keySet(),
+        Columns.names(
+            query == null ? requireNonNull(source).description().schema() : query.schema()),
+        "options.column_types",
+        input.owner());
     return input;
   }
 

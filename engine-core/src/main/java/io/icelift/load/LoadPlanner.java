@@ -27,6 +27,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.jspecify.annotations.Nullable;
@@ -100,7 +101,8 @@ final class LoadPlanner {
     checkQuery();
     boolean clears = mode == WriteMode.REPLACE || run.fullRefresh();
     String scope = scope();
-    SchemaChange change = target.changeFor(shape(scope));
+    LoadState last = target.state(config.key());
+    SchemaChange change = target.changeFor(shape(scope, last == null ? null : last.definition()));
     Schema loaded =
         new Schema(
             input.columns().columns().stream()
@@ -110,7 +112,7 @@ final class LoadPlanner {
       notes.addAll(change.steps());
     }
 
-    LoadState stored = clears ? null : target.state(config.key());
+    LoadState stored = clears ? null : last;
     Continuation continuation =
         Continuation.of(
             stored,
@@ -144,6 +146,7 @@ final class LoadPlanner {
         matching,
         clears,
         scope,
+        config.options().invalidValues(),
         state,
         notes);
   }
@@ -178,7 +181,7 @@ final class LoadPlanner {
     }
   }
 
-  private TableShape shape(@Nullable String scope) {
+  private TableShape shape(@Nullable String scope, LoadState.@Nullable Definition last) {
     TaskOptions options = config.options();
     boolean keyed =
         mode == WriteMode.UPSERT
@@ -189,6 +192,7 @@ final class LoadPlanner {
     SourceTable source = input.source();
     return new TableShape(
         Columns.retyped(input.columns(), options.columnTypes()),
+        last == null ? Set.of() : last.columns().keySet(),
         keyed ? key : List.of(),
         source == null || input.query() != null ? null : source.description().comment(),
         config.partitionBy(),
@@ -260,8 +264,7 @@ final class LoadPlanner {
                   .filter(name -> Columns.find(loaded, name).isPresent())
                   .distinct()
                   .toList();
-      return new Matching.ByKey(
-          key, version, keyIsSourceKey, config.options().syncDeletes() && !clears);
+      return new Matching.ByKey(key, version, keyIsSourceKey, presence(clears));
     }
     if (mode == WriteMode.APPEND && input.incr() != null && incr.isEmpty()) {
       throw incrNotLoaded("to tell rows that are already loaded");
@@ -294,6 +297,23 @@ final class LoadPlanner {
     }
     return new Matching.ByContent(
         compared, otherWriters.stream().map(EtlSubTaskConfig::key).toList());
+  }
+
+  private Matching.Presence presence(boolean clears) {
+    if (!config.options().syncDeletes() || clears) {
+      return Matching.Presence.ASSUMED;
+    }
+    if (input.incr() == null && !input.sql().choosesByVariables()) {
+      return Matching.Presence.INCOMING_ROWS;
+    }
+    if (!input.readsSource() || !key.stream().allMatch(input::passesThrough)) {
+      throw new Problem(
+              "options.sync_deletes",
+              "true",
+              "the key must be made of plain columns of ${source}, so that the source's keys can be read alone. Choose such a key, or remove the option.")
+          .failure();
+    }
+    return Matching.Presence.SOURCE_KEYS;
   }
 
   private IceliftException incrNotLoaded(String purpose) {

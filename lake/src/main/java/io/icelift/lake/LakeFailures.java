@@ -1,0 +1,78 @@
+package io.icelift.lake;
+
+import io.icelift.error.Fault;
+import io.icelift.error.IceliftException;
+import java.net.SocketException;
+import java.net.SocketTimeoutException;
+import java.sql.SQLException;
+import java.sql.SQLRecoverableException;
+import java.sql.SQLTransientException;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.exceptions.ServiceFailureException;
+import org.apache.iceberg.exceptions.ServiceUnavailableException;
+
+/** Words the failures of catalogs and file systems, and tells the passing ones. */
+public final class LakeFailures {
+  private static final int LONGEST_CHAIN = 20;
+
+  private LakeFailures() {}
+
+  /** Runs a step, which is named so that it reads after "Cannot". */
+  public static <T> T during(String step, Supplier<T> action) {
+    try {
+      return action.get();
+    } catch (RuntimeException e) {
+      throw of(step, e);
+    }
+  }
+
+  /** The failure as users see it. One that was already worded for them is given back as it is. */
+  public static IceliftException of(String step, Throwable failure) {
+    List<Throwable> chain = chain(failure);
+    for (Throwable link : chain) {
+      if (link instanceof IceliftException expected) {
+        return expected;
+      }
+    }
+    Throwable root = chain.get(chain.size() - 1);
+    Fault fault = Fault.EXTERNAL;
+    if (chain.stream().anyMatch(LakeFailures::isPassing)) {
+      fault = Fault.PASSING;
+    } else if (root instanceof NullPointerException || root instanceof ClassCastException) {
+      fault = Fault.INTERNAL;
+    }
+    String causes =
+        firstLine(failure).contains(firstLine(root))
+            ? firstLine(failure)
+            : firstLine(failure) + ": " + firstLine(root);
+    return new IceliftException(fault, "Cannot " + step + ": " + causes, failure);
+  }
+
+  /** A failure and its causes, outermost first. */
+  public static List<Throwable> chain(Throwable failure) {
+    return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+        .limit(LONGEST_CHAIN)
+        .toList();
+  }
+
+  private static boolean isPassing(Throwable failure) {
+    return failure instanceof SocketException
+        || failure instanceof SocketTimeoutException
+        || failure instanceof SQLTransientException
+        || failure instanceof SQLRecoverableException
+        || failure instanceof CommitFailedException
+        || failure instanceof ServiceFailureException
+        || failure instanceof ServiceUnavailableException
+        || (failure instanceof SQLException sql
+            && String.valueOf(sql.getSQLState()).startsWith("08"));
+  }
+
+  private static String firstLine(Throwable failure) {
+    String message = failure.getMessage();
+    return message == null ? failure.toString() : message.lines().findFirst().orElse(message);
+  }
+}

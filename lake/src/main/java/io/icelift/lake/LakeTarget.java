@@ -1,0 +1,265 @@
+package io.icelift.lake;
+
+import static java.util.Objects.requireNonNull;
+
+import io.icelift.config.TableName;
+import io.icelift.config.TaskKey;
+import io.icelift.engine.LoadState;
+import io.icelift.engine.SchemaChange;
+import io.icelift.engine.TableShape;
+import io.icelift.engine.TargetTable;
+import io.icelift.error.Fault;
+import io.icelift.error.IceliftException;
+import io.icelift.error.Problem;
+import io.icelift.lake.schema.Partitioning;
+import io.icelift.lake.schema.SchemaEvolution;
+import io.icelift.lake.write.Delta;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.BaseTransaction;
+import org.apache.iceberg.HasTableOperations;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotSummary;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.Transaction;
+import org.apache.iceberg.Transactions;
+import org.apache.iceberg.UpdateProperties;
+import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.SupportsNamespaces;
+import org.apache.iceberg.exceptions.AlreadyExistsException;
+import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.exceptions.ValidationException;
+import org.apache.iceberg.expressions.Expressions;
+import org.jspecify.annotations.Nullable;
+
+/** A target table as it was at one moment. */
+public final class LakeTarget implements TargetTable {
+  static final String COMMENT = "comment";
+
+  private static final Map<String, String> NEW_TABLE_PROPERTIES =
+      Map.of(
+          TableProperties.FORMAT_VERSION, "2",
+          TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED, "true");
+
+  private final Catalog catalog;
+  private final TableName name;
+  private final @Nullable Existing existing;
+
+  // Kept from staging to publishing: a catalog may choose another location each time.
+  private @Nullable BaseTransaction draft;
+
+  /** The table's live operations, and the metadata that they gave. */
+  private record Existing(TableOperations operations, TableMetadata metadata) {}
+
+  private LakeTarget(Catalog catalog, TableName name, @Nullable Existing existing) {
+    this.catalog = catalog;
+    this.name = name;
+    this.existing = existing;
+  }
+
+  public static LakeTarget load(Catalog catalog, TableName name) {
+    try {
+      if (!(catalog.loadTable(name.identifier()) instanceof HasTableOperations table)) {
+        throw new Problem(
+                "target_table", name.toString(), "names a metadata table. Choose another name.")
+            .failure();
+      }
+      return new LakeTarget(
+          catalog, name, new Existing(table.operations(), table.operations().current()));
+    } catch (NoSuchTableException e) {
+      return new LakeTarget(catalog, name, null);
+    } catch (RuntimeException e) {
+      throw LakeFailures.of("read " + name, e);
+    }
+  }
+
+  @Override
+  public TableName name() {
+    return name;
+  }
+
+  @Override
+  public @Nullable Schema schema() {
+    return existing == null ? null : existing.metadata().schema();
+  }
+
+  @Override
+  public boolean hasRows() {
+    Snapshot snapshot = snapshot();
+    return snapshot != null
+        && (snapshot.summary() == null
+            || !"0".equals(snapshot.summary().get(SnapshotSummary.TOTAL_RECORDS_PROP)));
+  }
+
+  @Override
+  public @Nullable LoadState state(TaskKey task) {
+    return existing == null
+        ? null
+        : StoredStates.current(frozen(existing.metadata(), existing.operations()), task);
+  }
+
+  @Override
+  public SchemaChange changeFor(TableShape shape) {
+    if (existing == null) {
+      Schema schema =
+          shaping(
+              () -> {
+                Schema created = SchemaEvolution.forNewTable(shape);
+                Partitioning.spec(created, shape.partitionBy());
+                return created;
+              });
+      return new SchemaChange(shape, schema, List.of("Created " + name + "."));
+    }
+    List<String> steps = new ArrayList<>();
+    return new SchemaChange(shape, begin(shape, steps).table().schema(), steps);
+  }
+
+  @Override
+  public void saveState(TaskKey task, LoadState state) {
+    new Publisher(this, task, state, null)
+        .publish(Delta.EMPTY, Publisher.Conflicts.of(Expressions.alwaysFalse()));
+  }
+
+  /** The table as it will be once it has this shape, with the rows that it has now. */
+  public Table preview(TableShape shape) {
+    BaseTransaction transaction = begin(shape, new ArrayList<>());
+    return frozen(transaction.currentMetadata(), transaction.underlyingOps());
+  }
+
+  /** The same table as it is now. */
+  LakeTarget reloaded() {
+    return load(catalog, name);
+  }
+
+  @Nullable TableMetadata metadata() {
+    return existing == null ? null : existing.metadata();
+  }
+
+  @Nullable Snapshot snapshot() {
+    return existing == null ? null : existing.metadata().currentSnapshot();
+  }
+
+  @Nullable String property(String key) {
+    return existing == null ? null : existing.metadata().properties().get(key);
+  }
+
+  /**
+   * Starts a transaction that commits onto this very metadata or not at all.
+   *
+   * @param shape null to leave an existing table's definition alone
+   * @param steps receives what changes, in words
+   */
+  BaseTransaction begin(@Nullable TableShape shape, List<String> steps) {
+    return shaping(
+        () -> existing == null ? create(requireNonNull(shape)) : alter(existing, shape, steps));
+  }
+
+  private BaseTransaction alter(Existing table, @Nullable TableShape shape, List<String> steps) {
+    Transaction transaction =
+        Transactions.newTransaction(
+            name.toString(), new PinnedOperations(table.operations(), table.metadata()));
+    if (shape != null) {
+      setProperties(transaction, table.metadata(), shape.properties(), steps);
+      SchemaEvolution.apply(transaction, shape, name, steps);
+      Partitioning.apply(transaction, shape.partitionBy(), steps);
+    }
+    return (BaseTransaction) transaction;
+  }
+
+  private <T> T shaping(Supplier<T> step) {
+    try {
+      return step.get();
+    } catch (ValidationException | IllegalArgumentException e) {
+      throw new IceliftException(
+          Fault.CONFIG,
+          "Cannot give "
+              + name
+              + " the shape of this load: "
+              + e.getMessage()
+              + ". Check partition_by, column_types and table_properties.",
+          e);
+    } catch (RuntimeException e) {
+      throw LakeFailures.of("prepare " + name, e);
+    }
+  }
+
+  private void createNamespace() {
+    if (catalog instanceof SupportsNamespaces namespaces) {
+      String[] levels = name.identifier().namespace().levels();
+      for (int depth = 1; depth <= levels.length; depth++) {
+        Namespace namespace = Namespace.of(Arrays.copyOf(levels, depth));
+        try {
+          if (!namespaces.namespaceExists(namespace)) {
+            namespaces.createNamespace(namespace, new HashMap<>());
+          }
+        } catch (RuntimeException e) {
+          // Another sub-task may have been quicker.
+          if (!(e instanceof AlreadyExistsException) && !namespaces.namespaceExists(namespace)) {
+            throw e;
+          }
+        }
+      }
+    }
+  }
+
+  private BaseTransaction create(TableShape shape) {
+    if (draft == null) {
+      draft = draft(shape);
+    }
+    return (BaseTransaction)
+        Transactions.createTableTransaction(
+            name.toString(),
+            new PinnedOperations(draft.underlyingOps(), null),
+            draft.currentMetadata());
+  }
+
+  private BaseTransaction draft(TableShape shape) {
+    Schema schema = SchemaEvolution.forNewTable(shape);
+    Map<String, String> properties = new HashMap<>(NEW_TABLE_PROPERTIES);
+    if (shape.comment() != null) {
+      properties.put(COMMENT, shape.comment());
+    }
+    properties.putAll(shape.properties());
+    Catalog.TableBuilder builder =
+        catalog
+            .buildTable(name.identifier(), schema)
+            .withPartitionSpec(Partitioning.spec(schema, shape.partitionBy()))
+            .withProperties(properties);
+    // Some catalogs derive the table's location from its namespace.
+    createNamespace();
+    return (BaseTransaction) builder.createTransaction();
+  }
+
+  private static void setProperties(
+      Transaction transaction,
+      TableMetadata metadata,
+      Map<String, String> wanted,
+      List<String> steps) {
+    Map<String, String> present = new HashMap<>(metadata.properties());
+    present.put(TableProperties.FORMAT_VERSION, Integer.toString(metadata.formatVersion()));
+    Map<String, String> changed = new TreeMap<>(wanted);
+    changed.entrySet().removeAll(present.entrySet());
+    if (!changed.isEmpty()) {
+      UpdateProperties update = transaction.updateProperties();
+      changed.forEach(update::set);
+      update.commit();
+      steps.add("Set the table properties " + String.join(", ", changed.keySet()) + ".");
+    }
+  }
+
+  private Table frozen(TableMetadata metadata, TableOperations operations) {
+    return new BaseTable(
+        new PinnedOperations(operations.temp(metadata), metadata), name.toString());
+  }
+}

@@ -1,0 +1,277 @@
+package io.icelift.lake;
+
+import static java.util.Objects.requireNonNull;
+
+import io.icelift.config.TaskKey;
+import io.icelift.engine.LoadState;
+import io.icelift.engine.TableShape;
+import io.icelift.error.Fault;
+import io.icelift.error.IceliftException;
+import io.icelift.lake.write.Delta;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import org.apache.iceberg.BaseTransaction;
+import org.apache.iceberg.DataOperations;
+import org.apache.iceberg.OverwriteFiles;
+import org.apache.iceberg.RowDelta;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotUpdate;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.Transaction;
+import org.apache.iceberg.UpdateProperties;
+import org.apache.iceberg.exceptions.AlreadyExistsException;
+import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.exceptions.ValidationException;
+import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.expressions.Expressions;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a load's files, schema change and state visible in one commit, fenced against its plan. */
+public final class Publisher {
+  private static final int MOST_RACES = 20;
+
+  private final TaskKey task;
+  private final LoadState state;
+  private final @Nullable TableShape shape;
+  private final String property;
+  private final String loadId = UUID.randomUUID().toString();
+  private LakeTarget base;
+  private boolean mayHaveLanded;
+
+  /**
+   * The rows that must not have changed since the load looked at the table.
+   *
+   * @param replacesAll whether the load deletes every row without having listed them
+   */
+  public record Conflicts(Expression rows, boolean replacesAll) {
+    public static final Conflicts REPLACING_ALL = new Conflicts(Expressions.alwaysTrue(), true);
+
+    public static Conflicts of(Expression rows) {
+      return new Conflicts(rows, false);
+    }
+  }
+
+  public sealed interface Outcome {
+    /** Done. The snapshot is null if no row changed. */
+    record Published(@Nullable Long snapshotId) implements Outcome {}
+
+    /** The same rows now lie in other files: match against {@link #base} and publish again. */
+    record Compacted() implements Outcome {}
+  }
+
+  /** Takes a null shape to leave the table's definition alone. */
+  public Publisher(LakeTarget planned, TaskKey task, LoadState state, @Nullable TableShape shape) {
+    this.base = planned;
+    this.task = task;
+    this.state = state;
+    this.shape = shape;
+    this.property = StoredStates.propertyOf(task);
+  }
+
+  /** The version of the table that the next delta must be matched against. */
+  public LakeTarget base() {
+    return base;
+  }
+
+  /** Whether the table may refer to the staged files, so that they must not be deleted. */
+  public boolean mayHaveLanded() {
+    return mayHaveLanded;
+  }
+
+  public Outcome publish(Delta delta, Conflicts conflicts) {
+    LakeTarget latest = base;
+    boolean changesRows = !delta.isEmpty() || (conflicts.replacesAll() && base.hasRows());
+    for (int race = 1; ; race++) {
+      BaseTransaction transaction = latest.begin(shape, new ArrayList<>());
+      LoadState stored = latest.state(task);
+      if (!changesRows
+          && transaction.currentMetadata() == latest.metadata()
+          && stored != null
+          && shape != null
+          && !state.supersedes(stored)) {
+        return new Outcome.Published(null);
+      }
+      try {
+        if (changesRows) {
+          write(transaction, delta, conflicts);
+        }
+        return new Outcome.Published(commit(transaction, changesRows, conflicts.replacesAll()));
+      } catch (ValidationException e) {
+        if (!onlyCompactedUpTo(latest)) {
+          throw conflict(e);
+        }
+        base = latest;
+        return new Outcome.Compacted();
+      } catch (PinnedOperations.UnconfirmedCommit e) {
+        latest = lookAfter(e);
+        if (String.valueOf(latest.property(property)).contains(loadId)) {
+          return new Outcome.Published(
+              changesRows ? transaction.table().currentSnapshot().snapshotId() : null);
+        }
+        boolean lostRace =
+            e.getCause() instanceof CommitFailedException
+                || e.getCause() instanceof AlreadyExistsException;
+        if (!lostRace || landedBefore(latest)) {
+          throw LakeFailures.of(
+              "commit to "
+                  + base.name()
+                  + " (its staged files are kept, in case the commit still lands)",
+              requireNonNull(e.getCause()));
+        }
+        mayHaveLanded = false;
+        fence(latest, race);
+      } catch (RuntimeException e) {
+        throw LakeFailures.of("commit to " + base.name(), e);
+      }
+    }
+  }
+
+  private void write(Transaction transaction, Delta delta, Conflicts conflicts) {
+    Snapshot matched = base.snapshot();
+    if (conflicts.replacesAll()) {
+      OverwriteFiles overwrite =
+          transaction.newOverwrite().overwriteByRowFilter(Expressions.alwaysTrue());
+      delta.addedData().forEach(overwrite::addFile);
+      if (matched != null) {
+        overwrite.validateFromSnapshot(matched.snapshotId());
+      }
+      overwrite
+          .validateNoConflictingData()
+          .validateNoConflictingDeletes()
+          .set(StoredStates.CLEARED, "true");
+      describeAndCommit(overwrite);
+      return;
+    }
+    RowDelta rows = transaction.newRowDelta();
+    delta.addedData().forEach(rows::addRows);
+    delta.addedDeletes().forEach(rows::addDeletes);
+    delta.removedData().forEach(rows::removeRows);
+    delta.removedDeletes().forEach(rows::removeDeletes);
+    if (matched != null) {
+      rows.validateFromSnapshot(matched.snapshotId());
+    }
+    rows.conflictDetectionFilter(conflicts.rows())
+        .validateDataFilesExist(delta.referencedData())
+        .validateDeletedFiles()
+        .validateNoConflictingDataFiles()
+        .validateNoConflictingDeleteFiles();
+    describeAndCommit(rows);
+  }
+
+  private void describeAndCommit(SnapshotUpdate<?> update) {
+    update.set("icelift.run-id", state.runId());
+    update.set("icelift.config-version", Long.toString(state.configVersion()));
+    update.set(property, StateFormat.write(state, loadId, null));
+    update.commit();
+  }
+
+  private @Nullable Long commit(Transaction transaction, boolean changesRows, boolean replacesAll) {
+    Snapshot snapshot = transaction.table().currentSnapshot();
+    UpdateProperties properties = transaction.updateProperties();
+    if (replacesAll) {
+      // The rows that other sub-tasks' watermarks stood for are gone.
+      transaction.table().properties().keySet().stream()
+          .filter(key -> key.startsWith(StoredStates.PREFIX) && !key.equals(property))
+          .forEach(properties::remove);
+    }
+    properties.set(property, StateFormat.write(state, loadId, snapshot)).commit();
+    mayHaveLanded = true;
+    transaction.commitTransaction();
+    return changesRows ? snapshot.snapshotId() : null;
+  }
+
+  /** A catalog that reconnects and repeats a commit that had landed even reports a lost race. */
+  private LakeTarget lookAfter(PinnedOperations.UnconfirmedCommit failure) {
+    try {
+      return base.reloaded();
+    } catch (IceliftException e) {
+      throw new IceliftException(
+          Fault.PASSING,
+          "Cannot tell whether the commit to "
+              + base.name()
+              + " landed: "
+              + failure.getMessage()
+              + ". No file was deleted, and the next attempt goes on from whatever the table holds.",
+          e);
+    }
+  }
+
+  /** Whether the commit landed and another load of this sub-task has already followed it. */
+  private boolean landedBefore(LakeTarget latest) {
+    TableMetadata metadata = latest.metadata();
+    return metadata != null
+        && metadata.snapshots().stream()
+            .anyMatch(
+                snapshot ->
+                    snapshot.summary() != null
+                        && String.valueOf(snapshot.summary().get(property)).contains(loadId));
+  }
+
+  /** Refuses to go on if what the load was planned against is gone. */
+  private void fence(LakeTarget latest, int race) {
+    TableMetadata before = base.metadata();
+    TableMetadata now = latest.metadata();
+    String change = null;
+    if (before == null || now == null || !Objects.equals(before.uuid(), now.uuid())) {
+      change = "was created or dropped";
+    } else if (!Objects.equals(base.property(property), latest.property(property))) {
+      change = "was loaded by another run of this sub-task";
+    } else if (before.currentSchemaId() != now.currentSchemaId()
+        || before.lastColumnId() != now.lastColumnId()
+        || !before.specs().equals(now.specs())
+        || before.defaultSpecId() != now.defaultSpecId()
+        || before.formatVersion() != now.formatVersion()) {
+      change = "had its schema, partitioning or format changed";
+    } else if (snapshotsSinceBase(now).isEmpty()) {
+      change = "was rolled back";
+    } else if (race >= MOST_RACES) {
+      change = "took " + race + " commits from others";
+    }
+    if (change != null) {
+      throw new IceliftException(
+          Fault.PASSING,
+          base.name()
+              + " "
+              + change
+              + " during this load, so nothing was published. Run it again.");
+    }
+  }
+
+  private boolean onlyCompactedUpTo(LakeTarget latest) {
+    TableMetadata now = latest.metadata();
+    List<Snapshot> since = now == null ? List.of() : snapshotsSinceBase(now).orElse(List.of());
+    return !since.isEmpty()
+        && since.stream().allMatch(snapshot -> DataOperations.REPLACE.equals(snapshot.operation()));
+  }
+
+  /** Empty if the table's history does not lead back to the snapshot that was matched. */
+  private Optional<List<Snapshot>> snapshotsSinceBase(TableMetadata now) {
+    Snapshot matched = base.snapshot();
+    Long matchedId = matched == null ? null : matched.snapshotId();
+    List<Snapshot> since = new ArrayList<>();
+    Long id = now.currentSnapshot() == null ? null : now.currentSnapshot().snapshotId();
+    while (!Objects.equals(id, matchedId)) {
+      Snapshot snapshot = id == null ? null : now.snapshot(id);
+      if (snapshot == null) {
+        return Optional.empty();
+      }
+      since.add(snapshot);
+      id = snapshot.parentId();
+    }
+    return matchedId == null || now.snapshot(matchedId) != null
+        ? Optional.of(since)
+        : Optional.empty();
+  }
+
+  private IceliftException conflict(ValidationException cause) {
+    return new IceliftException(
+        Fault.EXTERNAL,
+        "Someone else changed the same rows of "
+            + base.name()
+            + " during this load. Their commit stands, and nothing was published. Run the load again.",
+        cause);
+  }
+}

@@ -1,0 +1,135 @@
+package io.icelift.lake;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.icelift.engine.LoadState;
+import io.icelift.watermark.Mark;
+import io.icelift.watermark.Watermark;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.StreamSupport;
+import org.apache.iceberg.Snapshot;
+import org.jspecify.annotations.Nullable;
+
+/** The JSON in which a sub-task's state is stored. Later releases must be able to read it. */
+final class StateFormat {
+  private static final int VERSION = 1;
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  private StateFormat() {}
+
+  /**
+   * A stored state.
+   *
+   * @param loadId tells one commit from every other
+   * @param snapshotId the table's snapshot at that commit, if it had one. Left out of a snapshot's
+   *     own summary.
+   */
+  record Stored(LoadState state, String loadId, @Nullable Long snapshotId, long sequenceNumber) {}
+
+  static String write(LoadState state, String loadId, @Nullable Snapshot snapshot) {
+    ObjectNode root = JSON.createObjectNode();
+    root.put("version", VERSION)
+        .put("load_id", loadId)
+        .put("run_id", state.runId())
+        .put("config_version", state.configVersion());
+    if (snapshot != null) {
+      root.put("snapshot_id", snapshot.snapshotId())
+          .put("sequence_number", snapshot.sequenceNumber());
+    }
+    Watermark watermark = state.watermark();
+    if (watermark != null) {
+      Mark any = watermark.largest();
+      root.putObject("watermark")
+          .put("column", watermark.column())
+          .put("kind", any == null ? null : any.kind().name().toLowerCase(Locale.ROOT))
+          .put("largest", any == null ? null : any.value())
+          .put("safe_from", watermark.safeFrom() == null ? null : watermark.safeFrom().value())
+          .put("seen_at", Objects.toString(watermark.seenAt(), null))
+          .put("lake_position", watermark.lakePosition());
+    }
+    LoadState.Definition definition = state.definition();
+    if (definition != null) {
+      ObjectNode node =
+          root.putObject("definition")
+              .put("fingerprint", definition.fingerprint())
+              .put("selection", definition.selection());
+      definition.key().forEach(node.putArray("key")::add);
+      ObjectNode columns = node.putObject("columns");
+      new TreeMap<>(definition.columns()).forEach(columns::put);
+      if (definition.complete().size() < definition.columns().size()) {
+        definition.complete().forEach(node.putArray("complete")::add);
+      }
+    }
+    return root.toString();
+  }
+
+  /**
+   * Reads a state.
+   *
+   * @throws IllegalArgumentException if it is damaged or from a later release
+   */
+  static Stored read(String json) {
+    JsonNode root;
+    try {
+      root = JSON.readTree(json);
+    } catch (JsonProcessingException e) {
+      throw new IllegalArgumentException("it is not valid JSON", e);
+    }
+    if (root.path("version").asInt() != VERSION) {
+      throw new IllegalArgumentException(
+          "it has version " + root.path("version") + ", and this release reads " + VERSION);
+    }
+    LoadState state =
+        new LoadState(
+            root.required("run_id").asText(),
+            root.required("config_version").asLong(),
+            root.has("watermark") ? watermark(root.get("watermark")) : null,
+            root.has("definition") ? definition(root.get("definition")) : null);
+    return new Stored(
+        state,
+        root.required("load_id").asText(),
+        root.has("snapshot_id") ? root.get("snapshot_id").asLong() : null,
+        root.path("sequence_number").asLong());
+  }
+
+  private static Watermark watermark(JsonNode node) {
+    return new Watermark(
+        node.required("column").asText(),
+        mark(node, "largest"),
+        mark(node, "safe_from"),
+        node.hasNonNull("seen_at") ? Instant.parse(node.get("seen_at").asText()) : null,
+        node.path("lake_position").textValue());
+  }
+
+  private static @Nullable Mark mark(JsonNode watermark, String field) {
+    return watermark.hasNonNull(field)
+        ? new Mark(
+            Mark.Kind.valueOf(watermark.required("kind").asText().toUpperCase(Locale.ROOT)),
+            watermark.get(field).asLong())
+        : null;
+  }
+
+  private static LoadState.Definition definition(JsonNode node) {
+    Map<String, String> columns = new TreeMap<>();
+    node.required("columns")
+        .properties()
+        .forEach(column -> columns.put(column.getKey(), column.getValue().asText()));
+    return new LoadState.Definition(
+        node.required("fingerprint").asText(),
+        node.required("selection").asText(),
+        texts(node.required("key")),
+        columns,
+        node.has("complete") ? texts(node.get("complete")) : List.copyOf(columns.keySet()));
+  }
+
+  private static List<String> texts(JsonNode array) {
+    return StreamSupport.stream(array.spliterator(), false).map(JsonNode::asText).toList();
+  }
+}

@@ -1,0 +1,231 @@
+package io.icelift.lake.merge;
+
+import io.icelift.error.Fault;
+import io.icelift.error.IceliftException;
+import io.icelift.lake.row.Row;
+import io.icelift.lake.row.RowCodec;
+import io.icelift.lake.row.RowMapper;
+import io.icelift.load.Columns;
+import java.io.Serializable;
+import java.security.MessageDigest;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.LongStream;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.StructLike;
+import org.apache.iceberg.types.Comparators;
+import org.apache.iceberg.types.Type;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides, for one part of the keys, which incoming rows to write and which target rows to delete.
+ * It holds that part's incoming entries in memory; the target's stream past.
+ */
+public final class Merge {
+  private final MergeRules rules;
+  private final RowCodec all;
+  private final RowCodec incr;
+  private final Comparator<StructLike> byVersion;
+  private final Comparator<StructLike> byIncr;
+  private final MessageDigest digest = Entry.newDigest();
+  private final Map<Entry, Candidate> candidates = new LinkedHashMap<>();
+  private final Map<Integer, LongStream.Builder> deleted = new TreeMap<>();
+
+  /** Rows to delete from a numbered data file. */
+  public record Deletion(int file, long[] positions) implements Serializable {}
+
+  private static final class Candidate {
+    private Entry entry;
+    private long copiesToWrite = 1;
+    private boolean tied;
+
+    // In an append: rows that agree with this one in the compared columns only.
+    private @Nullable Candidate alike;
+
+    Candidate(Entry entry) {
+      this.entry = entry;
+    }
+  }
+
+  private Merge(MergeRules rules) {
+    this.rules = rules;
+    this.all = new RowCodec(rules.columns(), Columns.names(rules.columns()));
+    this.incr = new RowCodec(rules.columns(), rules.incr());
+    this.byVersion = order(rules.columns(), rules.version());
+    this.byIncr = order(rules.columns(), rules.incr());
+  }
+
+  /**
+   * Merges one part.
+   *
+   * @param incoming blocks of all the incoming entries of that part
+   * @param written receives the rows to write
+   */
+  public static List<Deletion> run(
+      MergeRules rules, Iterator<byte[]> incoming, Entries target, Consumer<StructLike> written) {
+    Merge merge = new Merge(rules);
+    Entries entries = Entries.of(incoming);
+    for (Entry entry = entries.next(); entry != null; entry = entries.next()) {
+      merge.add(entry);
+    }
+    merge.refuseTies();
+    for (Entry entry = target.next(); entry != null; entry = target.next()) {
+      merge.meet(entry);
+    }
+    merge.write(written);
+    List<Deletion> deletions = new ArrayList<>();
+    merge.deleted.forEach(
+        (file, positions) -> deletions.add(new Deletion(file, positions.build().toArray())));
+    return deletions;
+  }
+
+  private void add(Entry entry) {
+    Candidate held = candidates.putIfAbsent(entry, new Candidate(entry));
+    if (held == null) {
+      return;
+    }
+    boolean same =
+        entry.kind() == held.entry.kind() && entry.payload().equals(held.entry.payload());
+    if (rules.byContent()) {
+      if (same) {
+        held.copiesToWrite++;
+      } else {
+        Candidate other = new Candidate(entry);
+        other.alike = held.alike;
+        held.alike = other;
+      }
+      return;
+    }
+    int later = same ? -1 : compare(entry, held.entry);
+    if (later > 0) {
+      held.entry = entry;
+      held.tied = false;
+    } else if (later == 0 && entry.kind() == Entry.Kind.ROW) {
+      held.tied = true;
+    }
+  }
+
+  private int compare(Entry one, Entry other) {
+    int kinds = other.kind().compareTo(one.kind());
+    boolean undated = one.kind() == Entry.Kind.PRESENT || other.kind() == Entry.Kind.PRESENT;
+    if (undated || (kinds != 0 && rules.keyIsSourceKey())) {
+      return kinds;
+    }
+    int versions = byVersion.compare(rowOf(one), rowOf(other));
+    return versions != 0 ? versions : kinds;
+  }
+
+  private void refuseTies() {
+    for (Candidate candidate : candidates.values()) {
+      if (candidate.tied) {
+        StructLike row = rowOf(candidate.entry);
+        String version =
+            rules.version().isEmpty()
+                ? ""
+                : " and " + RowMapper.describe(row, rules.columns(), rules.incr());
+        throw new IceliftException(
+            Fault.DATA,
+            "Cannot load "
+                + rules.table()
+                + ": different rows have "
+                + RowMapper.describe(row, rules.columns(), rules.key())
+                + version
+                + ", and nothing tells which is the latest. Add the columns that tell them apart to key_fields.");
+      }
+    }
+  }
+
+  private void meet(Entry entry) {
+    Candidate candidate = candidates.get(entry);
+    if (rules.byContent()) {
+      if (candidate != null) {
+        dropOneCopy(candidate);
+      }
+      return;
+    }
+    TargetRow row = TargetRow.read(entry.payload());
+    boolean goes;
+    if (candidate == null) {
+      goes = rules.deletesAbsent() && row.inScope();
+    } else if (candidate.entry.kind() == Entry.Kind.PRESENT) {
+      goes = false;
+    } else if (candidate.copiesToWrite > 0
+        && (equal(row, candidate.entry) || staysAsNewer(row, candidate.entry))) {
+      candidate.copiesToWrite = 0;
+      goes = false;
+    } else {
+      goes = candidate.entry.kind() == Entry.Kind.ROW || row.inScope();
+    }
+    if (goes) {
+      deleted.computeIfAbsent(row.file(), file -> LongStream.builder()).add(row.position());
+    }
+  }
+
+  private static void dropOneCopy(Candidate candidate) {
+    if (candidate.copiesToWrite > 0) {
+      candidate.copiesToWrite--;
+    } else if (candidate.alike != null) {
+      candidate.alike = candidate.alike.alike;
+    }
+  }
+
+  private boolean equal(TargetRow row, Entry incoming) {
+    return incoming.kind() == Entry.Kind.ROW
+        && row.digest().length > 0
+        && Arrays.equals(row.digest(), incoming.payloadDigest(digest));
+  }
+
+  private boolean staysAsNewer(TargetRow row, Entry incoming) {
+    if (rules.newerRow() == MergeRules.NewerRow.NEVER) {
+      return false;
+    }
+    StructLike incomingRow = rowOf(incoming);
+    boolean undated = byIncr.compare(incomingRow, newRow()) == 0;
+    return (undated || rules.newerRow() == MergeRules.NewerRow.ALWAYS)
+        && byIncr.compare(incr.read(row.version(), newRow()), incomingRow) > 0;
+  }
+
+  private void write(Consumer<StructLike> written) {
+    Row row = newRow();
+    for (Candidate first : candidates.values()) {
+      for (Candidate candidate = first; candidate != null; candidate = candidate.alike) {
+        for (long copy = 0;
+            candidate.entry.kind() == Entry.Kind.ROW && copy < candidate.copiesToWrite;
+            copy++) {
+          written.accept(all.read(candidate.entry.payload(), row));
+        }
+      }
+    }
+  }
+
+  private StructLike rowOf(Entry entry) {
+    return all.read(entry.payload(), newRow());
+  }
+
+  private Row newRow() {
+    return new Row(rules.columns().columns().size());
+  }
+
+  /** NULL is older than every value. */
+  private static Comparator<StructLike> order(Schema rows, List<String> columns) {
+    Comparator<StructLike> order = (one, other) -> 0;
+    for (String name : columns) {
+      int position = Columns.position(rows, name);
+      Type type = rows.columns().get(position).type();
+      if (type.isPrimitiveType()) {
+        Comparator<Object> values = Comparators.forType(type.asPrimitiveType());
+        order =
+            order.thenComparing(
+                row -> row.get(position, Object.class), Comparator.nullsFirst(values));
+      }
+    }
+    return order;
+  }
+}

@@ -1,0 +1,295 @@
+package io.icelift.lake.schema;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.icelift.config.TableName;
+import io.icelift.config.TaskOptions;
+import io.icelift.engine.TableShape;
+import io.icelift.error.Fault;
+import io.icelift.error.IceliftException;
+import io.icelift.lake.row.ValueConversions;
+import io.icelift.load.Columns;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Transaction;
+import org.apache.iceberg.UpdateSchema;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.TypeUtil;
+import org.apache.iceberg.types.Types;
+import org.apache.iceberg.types.Types.NestedField;
+import org.jspecify.annotations.Nullable;
+
+/** Matches incoming columns to a table's by name, and changes the table as far as is allowed. */
+public final class SchemaEvolution {
+  private final Schema current;
+  private final TableShape shape;
+  private final TableName table;
+  private final UpdateSchema update;
+  private final List<String> steps;
+
+  private SchemaEvolution(
+      Transaction transaction, TableShape shape, TableName table, List<String> steps) {
+    this.current = transaction.table().schema();
+    this.shape = shape;
+    this.table = table;
+    this.update = transaction.updateSchema();
+    this.steps = steps;
+  }
+
+  /** Only the key is required, so that the source may later drop any other column or NOT NULL. */
+  public static Schema forNewTable(TableShape shape) {
+    List<NestedField> key =
+        shape.key().stream()
+            .map(name -> Columns.find(shape.columns(), name).orElseThrow())
+            .toList();
+    Set<Integer> identifiers =
+        key.stream().allMatch(SchemaEvolution::canIdentify)
+            ? key.stream().map(NestedField::fieldId).collect(toSet())
+            : Set.of();
+    return new Schema(
+        shape.columns().columns().stream()
+            .map(
+                column ->
+                    NestedField.from(column)
+                        .ofType(storable(column.name(), column.type()))
+                        .isOptional(!identifiers.contains(column.fieldId()))
+                        .build())
+            .toList(),
+        identifiers);
+  }
+
+  /** Adds to {@code steps} what it changes, and what it lets stand. */
+  public static void apply(
+      Transaction transaction, TableShape shape, TableName table, List<String> steps) {
+    SchemaEvolution evolution = new SchemaEvolution(transaction, shape, table, steps);
+    if (shape.rebuilds()) {
+      evolution.resetKey();
+    }
+    evolution.struct(null, evolution.current.asStruct(), shape.columns().asStruct());
+    // An update must be committed once it is begun; one that changes nothing leaves the metadata.
+    evolution.update.commit();
+  }
+
+  private void resetKey() {
+    Set<String> key = shape.key().stream().map(Columns::fold).collect(toSet());
+    Set<String> identifiers = current.identifierFieldNames();
+    boolean holds =
+        identifiers.stream().map(Columns::fold).collect(toSet()).equals(key)
+            && identifiers.stream()
+                .allMatch(
+                    name ->
+                        fits(
+                            current.findType(name),
+                            Columns.find(shape.columns(), name).orElseThrow().type()));
+    if (!identifiers.isEmpty() && !holds) {
+      update.setIdentifierFields(List.of());
+      identifiers.stream()
+          .filter(
+              name ->
+                  Columns.find(shape.columns(), name)
+                      .filter(column -> fits(current.findType(name), column.type()))
+                      .isPresent())
+          .forEach(update::makeColumnOptional);
+      steps.add(
+          "Dropped the identifier fields "
+              + new TreeSet<>(identifiers)
+              + ": they are not the key any more.");
+    }
+  }
+
+  private void struct(
+      @Nullable String parent, Types.StructType present, Types.StructType incoming) {
+    for (NestedField column : incoming.fields()) {
+      Optional<NestedField> match = Columns.find(present, column.name());
+      String path = path(parent, match.orElse(column));
+      if (match.isEmpty()) {
+        if (parent != null && shape.drift() == TaskOptions.SchemaDrift.IGNORE) {
+          steps.add("Left out the new field " + path + " (schema_drift: ignore).");
+        } else if (permits("has a new column " + path, "Left out the new column " + path)) {
+          update.addColumn(parent, column.name(), storable(path, column.type()), column.doc());
+          steps.add("Added column " + path + " (" + column.type() + ").");
+        }
+      } else if (parent == null
+          && shape.rebuilds()
+          && shape.drift() == TaskOptions.SchemaDrift.EVOLVE
+          && !fits(match.get().type(), column.type())) {
+        update
+            .deleteColumn(path)
+            .addColumn(null, path, storable(path, column.type()), column.doc());
+        steps.add(
+            "Changed column "
+                + path
+                + " from "
+                + match.get().type()
+                + " to "
+                + column.type()
+                + ".");
+      } else {
+        type(path, match.get().type(), column.type());
+      }
+    }
+    for (NestedField column : present.fields()) {
+      if (Columns.find(incoming, column.name()).isEmpty()) {
+        unfed(path(parent, column), column);
+      }
+    }
+  }
+
+  private void type(String path, Type present, Type incoming) {
+    if (present.isStructType() && incoming.isStructType()) {
+      struct(path, present.asStructType(), incoming.asStructType());
+    } else if (present.isListType() && incoming.isListType()) {
+      type(
+          path + ".element",
+          present.asListType().elementType(),
+          incoming.asListType().elementType());
+    } else if (present.isMapType() && incoming.isMapType()) {
+      type(path + ".key", present.asMapType().keyType(), incoming.asMapType().keyType());
+      type(path + ".value", present.asMapType().valueType(), incoming.asMapType().valueType());
+    } else if (!present.equals(incoming)
+        && incoming.isPrimitiveType()
+        && TypeUtil.isPromotionAllowed(present, incoming.asPrimitiveType())) {
+      if (permits(
+          "has widened column " + path + " from " + present + " to " + incoming,
+          "Kept column " + path + " as " + present + ", checking that each value fits")) {
+        update.updateColumn(path, incoming.asPrimitiveType());
+        steps.add("Widened column " + path + " from " + present + " to " + incoming + ".");
+      }
+    } else if (!ValueConversions.isImplicit(incoming, present)) {
+      throw new IceliftException(
+          Fault.DATA,
+          "Column "
+              + path
+              + " comes as "
+              + incoming
+              + " but is "
+              + present
+              + " in "
+              + table
+              + ". Convert it with the option column_types: {"
+              + path
+              + ": "
+              + optionName(present)
+              + "}, or run with --full-refresh to rebuild the table with the new type.");
+    }
+  }
+
+  private void unfed(String path, NestedField column) {
+    if (shape.loadedBefore().contains(Columns.fold(path))) {
+      if (shape.drift() == TaskOptions.SchemaDrift.FAIL) {
+        throw drift("has lost column " + path);
+      }
+      steps.add(
+          "Column "
+              + path
+              + " does not come any more: it stays, and is NULL in rows loaded from now on.");
+    }
+    if (column.isRequired()) {
+      boolean identifies =
+          current.identifierFieldIds().contains(column.fieldId()) && !shape.rebuilds();
+      if (identifies || shape.drift() != TaskOptions.SchemaDrift.EVOLVE) {
+        throw new IceliftException(
+            Fault.DATA,
+            "Column "
+                + path
+                + " is required in "
+                + table
+                + ", and this load does not give it. Load it, or run with --full-refresh and schema_drift: evolve.");
+      }
+      update.makeColumnOptional(path);
+      steps.add("Made column " + path + " optional.");
+    }
+  }
+
+  private boolean permits(String difference, String ignored) {
+    if (shape.drift() == TaskOptions.SchemaDrift.FAIL) {
+      throw drift(difference);
+    }
+    if (shape.drift() == TaskOptions.SchemaDrift.IGNORE) {
+      steps.add(ignored + " (schema_drift: ignore).");
+    }
+    return shape.drift() == TaskOptions.SchemaDrift.EVOLVE;
+  }
+
+  private IceliftException drift(String difference) {
+    return new IceliftException(
+        Fault.DATA,
+        "The source of "
+            + table
+            + " "
+            + difference
+            + ", and schema_drift is fail. Run once with schema_drift: evolve, or set it to ignore.");
+  }
+
+  /** Whether a column can be, or become, just what the incoming values need. */
+  private static boolean fits(Type present, Type incoming) {
+    if (incoming.isPrimitiveType()) {
+      return incoming.typeId() == Type.TypeID.UNKNOWN
+          || TypeUtil.isPromotionAllowed(present, incoming.asPrimitiveType());
+    }
+    List<NestedField> fields = incoming.asNestedType().fields();
+    return present.typeId() == incoming.typeId()
+        && fields.stream()
+            .allMatch(
+                field ->
+                    Columns.find(Types.StructType.of(present.asNestedType().fields()), field.name())
+                        .map(old -> fits(old.type(), field.type()))
+                        .orElse(true));
+  }
+
+  private static boolean canIdentify(NestedField column) {
+    Type.TypeID type = column.type().typeId();
+    return column.isRequired()
+        && column.type().isPrimitiveType()
+        && type != Type.TypeID.FLOAT
+        && type != Type.TypeID.DOUBLE;
+  }
+
+  /** The type with everything inside it optional. */
+  private static Type storable(String path, Type type) {
+    return switch (type.typeId()) {
+      case UNKNOWN ->
+          throw new IceliftException(
+              Fault.CONFIG,
+              "Column "
+                  + path
+                  + " is always NULL, so it has no type. Write CAST(NULL AS STRING), or another type.");
+      case STRUCT ->
+          Types.StructType.of(
+              type.asStructType().fields().stream()
+                  .map(
+                      field ->
+                          NestedField.from(field)
+                              .asOptional()
+                              .ofType(storable(path, field.type()))
+                              .build())
+                  .toList());
+      case LIST ->
+          Types.ListType.ofOptional(
+              type.asListType().elementId(), storable(path, type.asListType().elementType()));
+      case MAP -> {
+        Types.MapType map = type.asMapType();
+        yield Types.MapType.ofOptional(
+            map.keyId(),
+            map.valueId(),
+            storable(path, map.keyType()),
+            storable(path, map.valueType()));
+      }
+      default -> type;
+    };
+  }
+
+  private static String optionName(Type type) {
+    if (type instanceof Types.TimestampType timestamp) {
+      return timestamp.shouldAdjustToUTC() ? "timestamp" : "timestamp_ntz";
+    }
+    return type instanceof Types.DecimalType ? "\"" + type + "\"" : type.toString();
+  }
+
+  private static String path(@Nullable String parent, NestedField column) {
+    return parent == null ? column.name() : parent + "." + column.name();
+  }
+}

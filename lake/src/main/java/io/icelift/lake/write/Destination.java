@@ -1,0 +1,56 @@
+package io.icelift.lake.write;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.icelift.config.TaskKey;
+import io.icelift.error.Fault;
+import io.icelift.error.IceliftException;
+import io.icelift.lake.row.Bytes;
+import io.icelift.load.Columns;
+import java.io.Serializable;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.UUID;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.SerializableTable;
+import org.apache.iceberg.Table;
+
+/**
+ * Where a load's tasks write.
+ *
+ * @param columns the loaded columns with the table's types and ids. Other columns are left out of
+ *     the files, which makes them NULL.
+ * @param owner ends the name of each file, so that sub-tasks sharing a table know their own
+ */
+public record Destination(Table table, Schema columns, String loadId, String owner)
+    implements Serializable {
+  /** Takes the table as it will be when the load is published. */
+  public static Destination of(Table table, List<String> columns, TaskKey task) {
+    Schema loaded = Columns.project(table.schema(), columns);
+    for (var field : table.spec().fields()) {
+      if (!field.transform().isVoid() && loaded.findField(field.sourceId()) == null) {
+        throw new IceliftException(
+            Fault.DATA,
+            table.name()
+                + " is partitioned by "
+                + table.schema().findColumnName(field.sourceId())
+                + ", and this load does not give that column. Load it, or change partition_by.");
+      }
+    }
+    return new Destination(
+        SerializableTable.copyOf(table), loaded, UUID.randomUUID().toString(), ownerOf(task));
+  }
+
+  /** Whether this sub-task wrote the file. */
+  public static boolean wrote(TaskKey task, DataFile file) {
+    return file.location().endsWith(FileFormat.PARQUET.addExtension("-" + ownerOf(task)));
+  }
+
+  private static String ownerOf(TaskKey task) {
+    byte[] name = task.toString().toLowerCase(Locale.ROOT).getBytes(UTF_8);
+    return HexFormat.of().toHexDigits(Bytes.hash(name, 0, name.length));
+  }
+}
