@@ -11,8 +11,8 @@ import java.util.stream.Stream;
 
 /** Reads the driver's error out of the exceptions that wrap it. */
 public final class SqlErrors {
-  // H2's "database is closed": the process that served the embedded database is exiting.
-  private static final Set<String> H2_CLOSED = Set.of("90098", "90121", "90007");
+  // H2's "closed" and "in use": the process that served the embedded database is exiting.
+  private static final Set<String> H2_CLOSED = Set.of("90098", "90121", "90007", "90020");
 
   private SqlErrors() {}
 

@@ -46,6 +46,7 @@ public final class ConfigSchema {
               .dataSource(database.dataSource())
               .locations("classpath:" + LOCATION)
               .failOnMissingLocations(true)
+              .loggers("slf4j")
               .table("t_etl_v2_flyway_history")
               // A database that holds other tables still needs every migration.
               .baselineOnMigrate(true)
