@@ -1,0 +1,78 @@
+package io.icelift.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.icelift.config.DatasourceRow;
+import io.icelift.config.MainRow;
+import io.icelift.config.SubRow;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ConfigSnapshotTest {
+  private static final MainRow MAIN = new MainRow("m", null, "crm", null, null, null, null, null);
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{\"properties\": {\"password\": \"a\\\"hunter2\", \"ssl\": \"kept\"}}",
+        "{properties: {trustStorePassword: a,hunter2, ssl: kept}}",
+        "properties:\n  password: a hunter2\r\n  ssl: kept",
+        "properties:\n  ssl: kept\n  accessToken: |\n    hunter2\n",
+        "properties: {ssl: kept, token: 'it''s hunter2'}"
+      })
+  void masksCredentialsInDatasourceOptions(String options) {
+    assertThat(
+            snapshot(
+                    new DatasourceRow(
+                        "crm",
+                        "jdbc:mysql://u:hunter2@h/db?password=hunter2",
+                        "u",
+                        "hunter2",
+                        null,
+                        options),
+                    "")
+                .content())
+        .doesNotContain("hunter2")
+        .contains("kept", "\"password\":\"***\"");
+  }
+
+  @Test
+  void keepsReferencesAndConditions() {
+    DatasourceRow row =
+        new DatasourceRow(
+            "crm",
+            "jdbc:x://h?password=${env:A}",
+            "u",
+            "${env:B}",
+            null,
+            "{properties: {token: \"${env:C}\"}}");
+    assertThat(snapshot(row, "token=5").content())
+        .contains("${env:A}", "${env:B}", "${env:C}", "token=5");
+  }
+
+  @Test
+  void masksAUrlInSqlAndStillNoticesItsChange() {
+    DatasourceRow row = new DatasourceRow("crm", "jdbc:x:", null, null, null, null);
+    ConfigSnapshot first = snapshot(row, "url 'jdbc:x://h?token=hunter2'");
+    assertThat(first.content()).doesNotContain("hunter2");
+    assertThat(snapshot(row, "url 'jdbc:x://h?token=hunter3'").digest())
+        .isNotEqualTo(first.digest());
+  }
+
+  @Test
+  void keepsOnlyTheDatasourcesThatTheTaskNames() {
+    DatasourceRow erp = new DatasourceRow("erp", "jdbc:erp:", null, null, null, null);
+    assertThat(snapshot(erp, "SELECT erp FROM superp.t").content()).doesNotContain("jdbc:erp:");
+    assertThat(snapshot(erp, "SELECT 1 FROM `ERP`.t").content()).contains("jdbc:erp:");
+  }
+
+  private static ConfigSnapshot snapshot(DatasourceRow datasource, String sql) {
+    SubRow sub =
+        new SubRow(
+            "s", "m", null, null, null, sql, null, null, null, null, null, null, null, null, null,
+            null);
+    return ConfigSnapshot.of(new TaskRows(MAIN, List.of(sub), List.of(datasource)));
+  }
+}

@@ -1,0 +1,66 @@
+package io.icelift.migration;
+
+import io.icelift.settings.Settings;
+import io.icelift.store.ConfigStore;
+import io.icelift.store.LeaseTiming;
+import io.icelift.testkit.ScratchDatabase;
+import io.icelift.testkit.Server;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/** A scratch config database. */
+public final class TestDatabase implements AutoCloseable {
+  public static final ClassLoader LOADER = TestDatabase.class.getClassLoader();
+  public static final LeaseTiming QUICK_LEASES =
+      new LeaseTiming(Duration.ofMillis(100), Duration.ofMillis(2500));
+
+  private final ScratchDatabase scratch;
+  private final List<ConfigStore> stores = new CopyOnWriteArrayList<>();
+
+  public TestDatabase(Server server) {
+    scratch = server.newDatabase();
+  }
+
+  public static TestDatabase migrated(Server server) {
+    TestDatabase database = new TestDatabase(server);
+    database.migrate();
+    return database;
+  }
+
+  public ConfigSchema.Outcome migrate() {
+    return ConfigSchema.migrate(settings(""), LOADER);
+  }
+
+  public ConfigStore open() {
+    return open("", QUICK_LEASES);
+  }
+
+  public ConfigStore open(String urlSuffix, LeaseTiming timing) {
+    ConfigStore store = ConfigStore.open(settings(urlSuffix), LOADER, timing);
+    stores.add(store);
+    return store;
+  }
+
+  public String name() {
+    return scratch.name();
+  }
+
+  public void execute(String... statements) {
+    scratch.execute(statements);
+  }
+
+  public List<String> query(String sql) {
+    return scratch.query(sql);
+  }
+
+  @Override
+  public void close() {
+    stores.forEach(ConfigStore::close);
+    scratch.close();
+  }
+
+  private Settings.ConfigDb settings(String urlSuffix) {
+    return new Settings.ConfigDb(scratch.url() + urlSuffix, scratch.user(), "");
+  }
+}
