@@ -13,7 +13,8 @@ public interface StagedLoad extends AutoCloseable {
    */
   @Nullable Long publish();
 
-  @Override
+  /** Never throws: failing to tidy up must not hide that a load was published. */
+@Override
   void close();
 
   /**

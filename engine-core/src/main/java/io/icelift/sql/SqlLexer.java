@@ -96,9 +96,9 @@ final class SqlLexer {
     if (syntax != SqlSyntax.MYSQL) {
       return at("--");
     }
-    // To MySQL, 1--1 is arithmetic.
-    return at("#")
-        || (at("--") && (position + 2 == sql.length() || isSpace(sql.charAt(position + 2))));
+    // To MySQL, 1--1 is arithmetic. At the start of a line nobody means that.
+    boolean startsLine = position == 0 || sql.charAt(position - 1) == '\n';
+    return at("#") || (at("--") && (startsLine || position + 2 == sql.length() || isSpace(sql.charAt(position + 2))));
   }
 
   private void skipBlockComment() {

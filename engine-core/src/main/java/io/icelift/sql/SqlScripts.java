@@ -132,9 +132,7 @@ public final class SqlScripts {
 
   /** The first two tokens, which decide by whose rules the rest is read. */
   private static List<Token> opening(String text, SqlSyntax syntax) {
-    // To MySQL "--note" is no comment, but no condition starts with it either.
-    String start = text.replaceFirst("\\A(?:\\s*+--[^\\r\\n]*+)++", "");
-    SqlLexer lexer = new SqlLexer(start, syntax);
+    SqlLexer lexer = new SqlLexer(text, syntax);
     List<Token> opening = new ArrayList<>();
     while (opening.size() < 2 && lexer.hasNext()) {
       Token token = lexer.next();

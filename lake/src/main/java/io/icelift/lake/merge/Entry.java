@@ -41,6 +41,7 @@ final class Entry {
   }
 
   /** Starts an entry, to which the payload is then added. */
+  @SuppressWarnings("EnumOrdinal") // Entries never outlive the load that packed them.
   static Bytes begin(Bytes out, Kind kind, Bytes key) {
     return out.clear().putByte(kind.ordinal()).putInt(key.size()).put(key);
   }
