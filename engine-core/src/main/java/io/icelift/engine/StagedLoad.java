@@ -14,7 +14,7 @@ public interface StagedLoad extends AutoCloseable {
   @Nullable Long publish();
 
   /** Never throws: failing to tidy up must not hide that a load was published. */
-@Override
+  @Override
   void close();
 
   /**

@@ -51,7 +51,8 @@ public final class Preflight {
     } catch (IllegalArgumentException e) {
       problems.add(new Problem("options.replace_where", scope, String.valueOf(e.getMessage())));
     }
-    if (isLoad(config)) { problems.addAll(LoadRules.sharingProblems(config, otherWriters(config), run.fullRefresh()));
+    if (isLoad(config)) {
+      problems.addAll(LoadRules.sharingProblems(config, otherWriters(config), run.fullRefresh()));
     }
     return problems;
   }

@@ -98,7 +98,9 @@ final class SqlLexer {
     }
     // To MySQL, 1--1 is arithmetic. At the start of a line nobody means that.
     boolean startsLine = position == 0 || sql.charAt(position - 1) == '\n';
-    return at("#") || (at("--") && (startsLine || position + 2 == sql.length() || isSpace(sql.charAt(position + 2))));
+    return at("#")
+        || (at("--")
+            && (startsLine || position + 2 == sql.length() || isSpace(sql.charAt(position + 2))));
   }
 
   private void skipBlockComment() {

@@ -215,7 +215,7 @@ public final class Merge {
 
   /** NULL is older than every value. */
   private static Comparator<StructLike> order(Schema rows, List<String> columns) {
-    Comparator<StructLike> order = (one, other) -> 0;
+    Comparator<StructLike> order = Comparator.comparingInt(unused -> 0);
     for (String name : columns) {
       int position = Columns.position(rows, name);
       Type type = rows.columns().get(position).type();

@@ -95,18 +95,24 @@ public final class TargetEntries extends Entries {
     }
   }
 
-  /** How to read rows that have these columns. */
+  /**
+   * How to read rows that have these columns.
+   *
+   * @param isWhole whether they are all that an upsert compares
+   */
   private record Layout(
       Schema columns,
       Function<StructLike, Bytes> key,
       RowCodec incr,
-      Predicate<StructLike> inScope) {
+      Predicate<StructLike> inScope,
+      boolean isWhole) {
     Layout(Schema columns, MergeRules rules) {
       this(
           columns,
           rules.keyPacker(columns),
           new RowCodec(columns, rules.incr()),
-          rules.scope() == null ? row -> true : rules.scope().tester(columns));
+          rules.scope() == null ? row -> true : rules.scope().tester(columns),
+          !rules.byContent() && columns.columns().equals(rules.columns().columns()));
     }
   }
 
@@ -148,7 +154,7 @@ public final class TargetEntries extends Entries {
           if (!rules.deletesAbsent()) {
             continue;
           }
-        } else if (layout == identifying && mayBeEqual(row, key)) {
+        } else if (!layout.isWhole() && mayBeEqual(row, key)) {
           toCompare.add(position);
           continue;
         }
@@ -166,7 +172,7 @@ public final class TargetEntries extends Entries {
 
     private Entry entry(StructLike row, Bytes key, long position) {
       byte[] content = NO_DIGEST;
-      if (layout == whole) {
+      if (layout.isWhole()) {
         allColumns.write(row, packed.clear());
         content = Entry.digest(packed.array(), 0, packed.size(), digest);
       }

@@ -19,7 +19,7 @@ public final class Bytes {
 
   /** A 64-bit hash that is the same in every JVM. */
   public static long hash(byte[] bytes, int from, int to) {
-    long hash = to - from;
+    long hash = (long) to - from;
     int i = from;
     for (; i + Long.BYTES <= to; i += Long.BYTES) {
       hash = mix(hash ^ (long) LONG.get(bytes, i));

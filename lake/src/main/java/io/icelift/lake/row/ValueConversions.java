@@ -160,23 +160,22 @@ public final class ValueConversions {
 
   private static Object number(Number value, Type to) {
     boolean whole = value instanceof Integer || value instanceof Long;
-    switch (to.typeId()) {
-      case INTEGER:
-        return whole ? Math.toIntExact(value.longValue()) : decimal(value).intValueExact();
-      case LONG:
-        return whole ? value.longValue() : decimal(value).longValueExact();
-      case FLOAT:
-        return same(value, value.floatValue());
-      case DOUBLE:
-        return same(value, value.doubleValue());
-      default:
+    return switch (to.typeId()) {
+      case INTEGER ->
+          Integer.valueOf(
+              whole ? Math.toIntExact(value.longValue()) : decimal(value).intValueExact());
+      case LONG -> Long.valueOf(whole ? value.longValue() : decimal(value).longValueExact());
+      case FLOAT -> same(value, value.floatValue());
+      case DOUBLE -> same(value, value.doubleValue());
+      default -> {
         Types.DecimalType type = (Types.DecimalType) to;
         BigDecimal scaled = decimal(value).setScale(type.scale(), RoundingMode.UNNECESSARY);
         if (scaled.precision() > type.precision()) {
           throw new ArithmeticException("too many digits");
         }
-        return scaled;
-    }
+        yield scaled;
+      }
+    };
   }
 
   private static Number same(Number value, Number floating) {

@@ -1,0 +1,311 @@
+package io.icelift.spark;
+
+import io.icelift.engine.RowCursor;
+import io.icelift.lake.merge.Census;
+import io.icelift.lake.merge.Entries;
+import io.icelift.lake.merge.IncomingEntries;
+import io.icelift.lake.merge.Merge;
+import io.icelift.lake.merge.MergeRules;
+import io.icelift.lake.merge.Sieve;
+import io.icelift.lake.merge.TargetEntries;
+import io.icelift.lake.row.RowMapping;
+import io.icelift.lake.row.RowScope;
+import io.icelift.lake.write.Delta;
+import io.icelift.lake.write.RowDeleter;
+import io.icelift.lake.write.RowWriter;
+import io.icelift.lake.write.TaskFiles;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.expressions.Expressions;
+import org.apache.spark.HashPartitioner;
+import org.apache.spark.api.java.JavaPairRDD;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.storage.StorageLevel;
+import scala.Tuple2;
+
+/**
+ * Spreads a {@link Merge} over Spark. Incoming rows are first packed onto the executors' disks,
+ * which tells how many there are. A small merge is then one task; a large one is a hash join whose
+ * every part fits in memory.
+ */
+final class MergeJob implements AutoCloseable {
+  /** The Spark setting for how much heap one part's incoming rows may take. */
+  static final String PART_SIZE = "spark.icelift.merge.partSize";
+
+  private static final long MOST_TARGET_ROWS_FOR_ONE_TASK = 1_000_000;
+  private static final long TARGET_ROWS_PER_PART = 4_000_000;
+
+  // What a part wrote travels beside its deletions, under this file number.
+  private static final int WRITTEN = -1;
+
+  private final JavaSparkContext spark;
+  private final MergeRules rules;
+  private final RowMapping mapping;
+  private final StagedFiles files;
+  private final List<JavaRDD<Serializable>> taken = new ArrayList<>();
+  private final Census census;
+
+  MergeJob(JavaSparkContext spark, MergeRules rules, RowMapping mapping, StagedFiles files) {
+    this.spark = spark;
+    this.rules = rules;
+    this.mapping = mapping;
+    this.files = files;
+    this.census = new Census(rules, Census.MOST_HASHES);
+  }
+
+  /** Few enough that small files do not each cost a task, and enough to use every core. */
+  static int tasksFor(List<FileScanTask> files, JavaSparkContext spark) {
+    long rows = files.stream().mapToLong(file -> file.file().recordCount()).sum();
+    long wanted =
+        rows <= MOST_TARGET_ROWS_FOR_ONE_TASK / 10 && files.size() < 16
+            ? 1
+            : Math.max(2L * spark.defaultParallelism(), rows / TARGET_ROWS_PER_PART);
+    return (int) Math.max(1, Math.min(files.size(), wanted));
+  }
+
+  Census census() {
+    return census;
+  }
+
+  /** True of every target row that this merge may keep, replace or delete. */
+  Expression targetRows() {
+    RowScope scope = rules.scope();
+    if (!rules.deletesAbsent()) {
+      return census.keyBounds();
+    }
+    return scope == null
+        ? Expressions.alwaysTrue()
+        : Expressions.or(scope.pruning(), census.keyBounds());
+  }
+
+  /** Reads the cursors to their end and keeps their entries. */
+  Census take(JavaRDD<RowCursor> cursors, IncomingEntries.Shape shape) {
+    JavaRDD<Serializable> packed = pack(cursors, shape, mapping, rules);
+    taken.add(packed);
+    // A lost block must fail the load: reading it again could give rows that the census missed.
+    packed.persist(StorageLevel.DISK_ONLY()).rdd().localCheckpoint();
+    packed
+        .filter(item -> item instanceof Census)
+        .collect()
+        .forEach(part -> census.add((Census) part));
+    return census;
+  }
+
+  Delta run(List<FileScanTask> candidates) {
+    if (census.rows() == 0 && candidates.isEmpty()) {
+      return Delta.EMPTY;
+    }
+    JavaRDD<byte[]> incoming =
+        taken.stream()
+            .reduce(JavaRDD::union)
+            .orElseThrow()
+            .filter(item -> item instanceof Entries.Block)
+            .map(block -> ((Entries.Block) block).bytes());
+    List<TargetEntries.NumberedFile> numbered =
+        IntStream.range(0, candidates.size())
+            .mapToObj(i -> new TargetEntries.NumberedFile(i, candidates.get(i)))
+            .toList();
+    Sieve sieve = census.sieve();
+    long targetRows = candidates.stream().mapToLong(file -> file.file().recordCount()).sum();
+    long shuffledTargetRows = sieve.isSelective() && !rules.deletesAbsent() ? 0 : targetRows;
+    long partSize = spark.sc().conf().getSizeAsBytes(PART_SIZE, "64m");
+    int parts =
+        Math.toIntExact(
+            1 + Math.max(census.memory() / partSize, shuffledTargetRows / TARGET_ROWS_PER_PART));
+    if (parts == 1 && targetRows <= MOST_TARGET_ROWS_FOR_ONE_TASK && candidates.size() < 64) {
+      return inOneTask(incoming, numbered, sieve, rules, files);
+    }
+    Broadcast<Sieve> sharedSieve = spark.broadcast(sieve);
+    Broadcast<List<TargetEntries.NumberedFile>> sharedFiles = spark.broadcast(numbered);
+    try {
+      int tasks = tasksFor(candidates, spark);
+      return joined(
+          incoming,
+          spark.parallelize(numbered, tasks),
+          sharedSieve,
+          sharedFiles,
+          parts,
+          rules,
+          files);
+    } finally {
+      sharedSieve.unpersist(false);
+      sharedFiles.unpersist(false);
+    }
+  }
+
+  @Override
+  public void close() {
+    taken.forEach(rdd -> rdd.unpersist(false));
+  }
+
+  /** Each partition's blocks, and then its census. */
+  private static JavaRDD<Serializable> pack(
+      JavaRDD<RowCursor> cursors,
+      IncomingEntries.Shape shape,
+      RowMapping mapping,
+      MergeRules rules) {
+    int mostHashes = Census.MOST_HASHES / Math.max(1, cursors.getNumPartitions());
+    return cursors.flatMap(
+        cursor -> {
+          Census census = new Census(rules, mostHashes);
+          return followedBy(
+              new IncomingEntries(cursor, shape, mapping, rules, census).inBlocks(1), census);
+        });
+  }
+
+  private static Delta inOneTask(
+      JavaRDD<byte[]> incoming,
+      List<TargetEntries.NumberedFile> candidates,
+      Sieve sieve,
+      MergeRules rules,
+      StagedFiles files) {
+    return incoming
+        .coalesce(1)
+        .mapPartitions(
+            blocks -> {
+              List<Merge.Deletion> deletions = new ArrayList<>();
+              try (Entries target =
+                  new TargetEntries(
+                      files.destination().table(), rules, sieve, candidates.iterator())) {
+                Delta delta =
+                    files.write(
+                        taskFiles ->
+                            Delta.sum(
+                                List.of(
+                                    mergePart(taskFiles, rules, blocks, target, deletions),
+                                    delete(taskFiles, deletions, candidates))));
+                return List.of(delta).iterator();
+              }
+            })
+        .collect()
+        .get(0);
+  }
+
+  private static Delta joined(
+      JavaRDD<byte[]> incoming,
+      JavaRDD<TargetEntries.NumberedFile> candidates,
+      Broadcast<Sieve> sieve,
+      Broadcast<List<TargetEntries.NumberedFile>> allCandidates,
+      int parts,
+      MergeRules rules,
+      StagedFiles files) {
+    JavaRDD<byte[]> incomingByPart =
+        byPart(incoming.mapPartitions(blocks -> Entries.of(blocks).inBlocks(parts)), parts);
+    JavaRDD<byte[]> targetByPart =
+        byPart(
+            candidates.mapPartitions(
+                some -> {
+                  Entries entries =
+                      new TargetEntries(files.destination().table(), rules, sieve.value(), some);
+                  var unused = TaskWatch.atEnd(entries::close);
+                  return entries.inBlocks(parts);
+                }),
+            parts);
+    JavaRDD<Tuple2<Integer, Serializable>> merged =
+        incomingByPart.zipPartitions(
+            targetByPart,
+            (blocks, target) -> {
+              List<Merge.Deletion> deletions = new ArrayList<>();
+              List<Tuple2<Integer, Serializable>> results = new ArrayList<>();
+              results.add(
+                  new Tuple2<>(
+                      WRITTEN,
+                      files.write(
+                          taskFiles ->
+                              mergePart(taskFiles, rules, blocks, Entries.of(target), deletions))));
+              deletions.forEach(deletion -> results.add(new Tuple2<>(deletion.file(), deletion)));
+              return results.iterator();
+            });
+    // Regrouped by file, because a data file gets one delete file however many parts touch it.
+    return Delta.sum(
+        JavaPairRDD.fromJavaRDD(merged)
+            .partitionBy(new HashPartitioner(candidates.getNumPartitions()))
+            .values()
+            .glom()
+            .map(
+                results -> {
+                  List<Delta> deltas = new ArrayList<>(only(Delta.class, results));
+                  deltas.add(
+                      files.write(
+                          taskFiles ->
+                              delete(
+                                  taskFiles,
+                                  only(Merge.Deletion.class, results),
+                                  allCandidates.value())));
+                  return Delta.sum(deltas);
+                })
+            .collect());
+  }
+
+  private static Delta mergePart(
+      TaskFiles files,
+      MergeRules rules,
+      Iterator<byte[]> incoming,
+      Entries target,
+      List<Merge.Deletion> deletions) {
+    try (RowWriter writer = new RowWriter(files)) {
+      deletions.addAll(Merge.run(rules, incoming, target, writer::write));
+      return writer.finish();
+    }
+  }
+
+  private static Delta delete(
+      TaskFiles files,
+      List<Merge.Deletion> deletions,
+      List<TargetEntries.NumberedFile> candidates) {
+    List<Delta> deltas = new ArrayList<>();
+    deletions.stream()
+        .collect(Collectors.groupingBy(Merge.Deletion::file))
+        .forEach(
+            (file, ofFile) -> {
+              long[] positions =
+                  ofFile.stream()
+                      .flatMapToLong(deletion -> Arrays.stream(deletion.positions()))
+                      .toArray();
+              deltas.add(RowDeleter.delete(files, candidates.get(file).task(), positions));
+            });
+    return Delta.sum(deltas);
+  }
+
+  private static JavaRDD<byte[]> byPart(JavaRDD<Entries.Block> blocks, int parts) {
+    return blocks
+        .mapToPair(block -> new Tuple2<>(block.part(), block.bytes()))
+        .partitionBy(new HashPartitioner(parts))
+        .values();
+  }
+
+  private static <T> List<T> only(Class<T> type, List<Serializable> items) {
+    return items.stream().filter(type::isInstance).map(type::cast).toList();
+  }
+
+  private static Iterator<Serializable> followedBy(
+      Iterator<? extends Serializable> first, Serializable last) {
+    return new Iterator<>() {
+      private boolean ended;
+
+      @Override
+      public boolean hasNext() {
+        return !ended;
+      }
+
+      @Override
+      public Serializable next() {
+        if (ended) {
+          throw new NoSuchElementException();
+        }
+        ended = !first.hasNext();
+        return ended ? last : first.next();
+      }
+    };
+  }
+}

@@ -1,0 +1,297 @@
+package io.icelift.spark;
+
+import io.icelift.config.TaskKey;
+import io.icelift.config.TaskOptions;
+import io.icelift.engine.LoadPlan;
+import io.icelift.engine.Matching;
+import io.icelift.engine.RowCursor;
+import io.icelift.engine.Rows;
+import io.icelift.engine.StagedLoad;
+import io.icelift.engine.TableShape;
+import io.icelift.error.Fault;
+import io.icelift.error.IceliftException;
+import io.icelift.lake.LakeTarget;
+import io.icelift.lake.Publisher;
+import io.icelift.lake.merge.Census;
+import io.icelift.lake.merge.IncomingEntries;
+import io.icelift.lake.merge.MergeRules;
+import io.icelift.lake.row.RowMapper;
+import io.icelift.lake.row.RowMapping;
+import io.icelift.lake.row.RowScope;
+import io.icelift.lake.write.Delta;
+import io.icelift.lake.write.Destination;
+import io.icelift.lake.write.RowDeleter;
+import io.icelift.lake.write.RowWriter;
+import io.icelift.lake.write.TargetRows;
+import io.icelift.load.Columns;
+import io.icelift.spark.sql.TaskSql;
+import java.io.Serializable;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.expressions.Expressions;
+import org.apache.spark.TaskContext;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Stages a plan as uncommitted files, and publishes them. */
+final class SparkStagedLoad implements StagedLoad {
+  private static final Logger LOG = LoggerFactory.getLogger(SparkStagedLoad.class);
+  private static final int MOST_COMPACTIONS = 3;
+
+  private final LoadPlan plan;
+  private final SparkJobs jobs;
+  private final RowFeeds feeds;
+  private final Publisher publisher;
+  private final StagedFiles files;
+  private final RowMapping mapping;
+  private final String step;
+  private Table table;
+  private Streamed streamed = new Streamed(Delta.EMPTY, 0);
+  private @Nullable MergeJob merge;
+  private Delta delta = Delta.EMPTY;
+  private long rowsCleared;
+  private long invalidInSql;
+
+  /** Rows that were written as they came. */
+  private record Streamed(Delta delta, long invalidValues) implements Serializable {}
+
+  private SparkStagedLoad(LoadPlan plan, ZoneId zone, SparkJobs jobs, TaskSql sql, RowFeeds feeds) {
+    this.plan = plan;
+    this.jobs = jobs;
+    this.feeds = feeds;
+    this.step = "load " + plan.target().name();
+    TableShape shape = plan.schemaChange().shape();
+    this.publisher = new Publisher((LakeTarget) plan.target(), plan.task(), plan.state(), shape);
+    this.table = publisher.base().preview(shape);
+    List<String> columns = Columns.names(plan.rows().schema());
+    Destination destination = Destination.of(table, columns, plan.task());
+    String condition = plan.scope();
+    RowScope scope =
+        condition == null
+            ? null
+            : jobs.run("use replace_where", () -> sql.scope(condition, destination.columns()));
+    this.mapping =
+        new RowMapping(
+            plan.target().name().toString(),
+            plan.rows().schema(),
+            Columns.project(shape.columns(), columns),
+            destination.columns(),
+            shape.key().stream().filter(columns::contains).toList(),
+            zone,
+            plan.invalidValues() == TaskOptions.InvalidValues.SET_NULL,
+            scope);
+    this.files = new StagedFiles(destination, jobs.context().sc().collectionAccumulator());
+  }
+
+  static StagedLoad stage(LoadPlan plan, ZoneId zone, SparkJobs jobs, TaskSql sql, RowFeeds feeds) {
+    SparkStagedLoad load = new SparkStagedLoad(plan, zone, jobs, sql, feeds);
+    try {
+      load.read();
+      load.match();
+      return load;
+    } catch (RuntimeException e) {
+      load.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public Counts counts() {
+    Census census = merge == null ? null : merge.census();
+    long wanted = census == null ? streamed.delta().rowsWritten() : census.rows();
+    long read =
+        wanted + (census != null && plan.rows() instanceof Rows.Copy ? census.leftOut() : 0);
+    long invalid =
+        invalidInSql + (census == null ? streamed.invalidValues() : census.invalidValues());
+    boolean syncs =
+        plan.matching() instanceof Matching.ByKey byKey
+            && byKey.presence() != Matching.Presence.ASSUMED;
+    Long present = null;
+    if (plan.clears() || syncs) {
+      present = wanted + (census == null ? 0 : census.present());
+    }
+    return new Counts(
+        read, delta.rowsWritten(), delta.rowsDeleted() + rowsCleared, invalid, present);
+  }
+
+  @Override
+  public @Nullable Long publish() {
+    for (int compactions = 0; compactions <= MOST_COMPACTIONS; compactions++) {
+      if (publisher.publish(delta, conflicts()) instanceof Publisher.Outcome.Published published) {
+        return published.snapshotId();
+      }
+      table = publisher.base().preview(plan.schemaChange().shape());
+      files.discardAllBut(streamed.delta().newFiles());
+      match();
+    }
+    throw new IceliftException(
+        Fault.PASSING,
+        plan.target().name()
+            + " was compacted again and again during this load, so nothing was published. Run it again.");
+  }
+
+  @Override
+  public void close() {
+    try {
+      files.discardAllBut(publisher.mayHaveLanded() ? delta.newFiles() : Set.of());
+      if (merge != null) {
+        merge.close();
+      }
+    } catch (RuntimeException e) {
+      LOG.warn("Could not remove all staged files of {}", plan.target().name(), e);
+    }
+  }
+
+  /** The one reading of the source. */
+  private void read() {
+    boolean meetsTarget = !plan.clears() && plan.target().hasRows();
+    boolean mayRepeatKeys =
+        plan.matching() instanceof Matching.ByKey byKey
+            && !(byKey.keyIsSourceKey() && feeds.enforcesSourceKey());
+    if (plan.matching() instanceof Matching.None || !(meetsTarget || mayRepeatKeys)) {
+      streamed = reading(() -> stream(feeds.rows(false), files, mapping), true);
+      return;
+    }
+    MergeJob job =
+        new MergeJob(
+            jobs.context(), MergeRules.of(plan, mapping.target(), mapping.scope()), mapping, files);
+    merge = job;
+    Matching.ByKey upsert = plan.matching() instanceof Matching.ByKey byKey ? byKey : null;
+    boolean needsLeftOut =
+        upsert != null && plan.rows().deletesLeftOut() && (meetsTarget || !upsert.keyIsSourceKey());
+    boolean isCopy = plan.rows() instanceof Rows.Copy;
+    if (upsert != null && needsLeftOut && !isCopy) {
+      // Before the query: a row that enters the window in between must not look left out.
+      List<String> identifying =
+          Stream.concat(upsert.key().stream(), upsert.version().stream()).toList();
+      reading(
+          () -> job.take(feeds.windowAsLeftOut(identifying), IncomingEntries.Shape.FLAGGED_ROWS),
+          false);
+    }
+    boolean flagged = needsLeftOut && isCopy;
+    reading(
+        () ->
+            job.take(
+                feeds.rows(flagged),
+                flagged ? IncomingEntries.Shape.FLAGGED_ROWS : IncomingEntries.Shape.ROWS),
+        true);
+    if (upsert != null && meetsTarget && upsert.presence() == Matching.Presence.SOURCE_KEYS) {
+      reading(() -> job.take(feeds.sourceKeys(upsert.key()), IncomingEntries.Shape.KEYS), false);
+    }
+  }
+
+  private <T> T reading(Supplier<T> job, boolean countsInvalidValues) {
+    try {
+      return jobs.run(step, job);
+    } finally {
+      long invalid = feeds.release();
+      invalidInSql += countsInvalidValues ? invalid : 0;
+    }
+  }
+
+  /** All that depends on the target's files, and so is done again if they are compacted. */
+  private void match() {
+    List<Delta> parts = new ArrayList<>(List.of(streamed.delta()));
+    MergeJob job = merge;
+    if (job != null) {
+      parts.add(jobs.run(step, () -> job.run(candidates(job))));
+    }
+    RowScope scope = mapping.scope();
+    if (plan.clears() && scope != null) {
+      parts.add(
+          jobs.run(
+              step,
+              () -> clear(jobs.context(), TargetRows.plan(table, scope.pruning()), files, scope)));
+    } else if (plan.clears()) {
+      rowsCleared =
+          TargetRows.plan(table, Expressions.alwaysTrue()).stream()
+              .mapToLong(RowDeleter::liveRows)
+              .sum();
+    }
+    delta = Delta.sum(parts);
+  }
+
+  private List<FileScanTask> candidates(MergeJob job) {
+    if (plan.clears()) {
+      return List.of();
+    }
+    List<TaskKey> others =
+        plan.matching() instanceof Matching.ByContent append ? append.otherWriters() : List.of();
+    return TargetRows.plan(table, job.targetRows()).stream()
+        .filter(task -> others.stream().noneMatch(other -> Destination.wrote(other, task.file())))
+        .toList();
+  }
+
+  private Publisher.Conflicts conflicts() {
+    RowScope scope = mapping.scope();
+    if (plan.clears()) {
+      return scope == null
+          ? Publisher.Conflicts.REPLACING_ALL
+          : Publisher.Conflicts.of(scope.pruning());
+    }
+    if (plan.matching() instanceof Matching.ByContent) {
+      return Publisher.Conflicts.of(Expressions.alwaysFalse());
+    }
+    return Publisher.Conflicts.of(merge == null ? Expressions.alwaysTrue() : merge.targetRows());
+  }
+
+  private static Streamed stream(
+      JavaRDD<RowCursor> cursors, StagedFiles files, RowMapping mapping) {
+    List<Streamed> parts = cursors.map(cursor -> streamOne(cursor, files, mapping)).collect();
+    return new Streamed(
+        Delta.sum(parts.stream().map(Streamed::delta).toList()),
+        parts.stream().mapToLong(Streamed::invalidValues).sum());
+  }
+
+  private static Streamed streamOne(RowCursor cursor, StagedFiles files, RowMapping mapping) {
+    TaskContext task = TaskContext.get();
+    RowMapper mapper = new RowMapper(mapping);
+    Delta written =
+        files.write(
+            taskFiles -> {
+              try (RowWriter writer = new RowWriter(taskFiles)) {
+                while (cursor.next()) {
+                  StagedFiles.stopIfKilled(task);
+                  writer.write(mapper.map(cursor.row()));
+                }
+                return writer.finish();
+              }
+            });
+    return new Streamed(written, cursor.invalidValues() + mapper.invalidValues());
+  }
+
+  private static Delta clear(
+      JavaSparkContext spark, List<FileScanTask> candidates, StagedFiles files, RowScope scope) {
+    if (candidates.isEmpty()) {
+      return Delta.EMPTY;
+    }
+    return Delta.sum(
+        spark
+            .parallelize(candidates, MergeJob.tasksFor(candidates, spark))
+            .glom()
+            .map(
+                group ->
+                    files.write(
+                        taskFiles ->
+                            Delta.sum(
+                                group.stream()
+                                    .map(
+                                        file ->
+                                            RowDeleter.delete(
+                                                taskFiles,
+                                                file,
+                                                TargetRows.inScope(
+                                                    files.destination(), file, scope)))
+                                    .toList())))
+            .collect());
+  }
+}

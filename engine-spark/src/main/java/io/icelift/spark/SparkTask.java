@@ -1,0 +1,87 @@
+package io.icelift.spark;
+
+import io.icelift.config.SourceRef;
+import io.icelift.config.TableName;
+import io.icelift.config.TaskOptions;
+import io.icelift.engine.EngineTask;
+import io.icelift.engine.LoadPlan;
+import io.icelift.engine.QueryShape;
+import io.icelift.engine.SourceTable;
+import io.icelift.engine.StagedLoad;
+import io.icelift.engine.TargetTable;
+import io.icelift.lake.LakeSource;
+import io.icelift.lake.LakeTarget;
+import io.icelift.spark.sql.QueryInspector;
+import io.icelift.spark.sql.SourceReads;
+import io.icelift.spark.sql.TaskSql;
+import java.time.ZoneId;
+import java.util.function.Consumer;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.jspecify.annotations.Nullable;
+
+/** One sub-task's work on Spark. */
+final class SparkTask implements EngineTask {
+  private final SparkRuntime runtime;
+  private final ZoneId zone;
+  private final SparkJobs jobs;
+  private final SourceReads reads;
+  private final TaskSql sql;
+
+  SparkTask(SparkRuntime runtime, ZoneId zone, SparkJobs jobs, SourceReads reads) {
+    this.runtime = runtime;
+    this.zone = zone;
+    this.jobs = jobs;
+    this.reads = reads;
+    this.sql = new TaskSql(runtime::session, runtime.catalogs().names(), reads);
+  }
+
+  @Override
+  public void execute(String statement) {
+    // Commands have run by now; a bare query has not, and may be there to raise an error.
+    execute(statement, result -> result.queryExecution().toRdd().count());
+  }
+
+  void execute(String statement, Consumer<Dataset<Row>> use) {
+    try {
+      jobs.run(
+          "run the SQL",
+          () -> {
+            use.accept(sql.statement(statement));
+            return true;
+          });
+    } finally {
+      reads.release();
+    }
+  }
+
+  @Override
+  public SourceTable source(SourceRef source, TaskOptions options) {
+    if (source instanceof SourceRef.Database table) {
+      return reads.open(table.datasource(), table.name(), options);
+    }
+    return LakeSource.open(runtime.catalogs(), ((SourceRef.Lake) source).name());
+  }
+
+  @Override
+  public QueryShape describe(String query, @Nullable SourceTable source, TaskOptions options) {
+    reads.useOptions(options);
+    return jobs.run("run custom_sql", () -> QueryInspector.inspect(sql.query(query, source, null)));
+  }
+
+  @Override
+  public TargetTable target(TableName name) {
+    return LakeTarget.load(runtime.catalogs().get(name.catalog()), name);
+  }
+
+  @Override
+  public StagedLoad stage(LoadPlan plan) {
+    return SparkStagedLoad.stage(
+        plan, zone, jobs, sql, new RowFeeds(plan.rows(), jobs, sql, reads));
+  }
+
+  @Override
+  public void close() {
+    sql.close();
+  }
+}

@@ -1,0 +1,113 @@
+package io.icelift.spark.sql;
+
+import io.icelift.error.Problem;
+import io.icelift.lake.row.RowScope;
+import io.icelift.load.Columns;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.StructLike;
+import org.apache.iceberg.spark.SparkSchemaUtil;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.And;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.BindReferences;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.package$;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Strategy$;
+
+/**
+ * {@code replace_where}, tested row by row with Spark's own meaning of the condition.
+ *
+ * @param steps projections, each of the row before it; the last gives the answer. There are several
+ *     where the optimizer has pulled out a common subexpression.
+ */
+record SparkScope(
+    String text,
+    List<String> columns,
+    org.apache.iceberg.expressions.Expression pruning,
+    List<List<Expression>> steps)
+    implements RowScope {
+
+  static SparkScope of(SparkSession session, String text, Schema schema) {
+    JavaRDD<Row> none = JavaSparkContext.fromSparkContext(session.sparkContext()).emptyRDD();
+    Dataset<Row> rows = session.createDataFrame(none, SparkSchemaUtil.convert(schema));
+    LogicalPlan filter = rows.where(text).queryExecution().analyzed();
+    if (!filter.deterministic() || !filter.subqueriesAll().isEmpty()) {
+      throw new Problem(
+              "options.replace_where",
+              text,
+              "must depend on the row alone. Remove the subquery or random function.")
+          .failure();
+    }
+    List<String> columns =
+        Scala.<Attribute>list(filter.references()).stream().map(Attribute::name).toList();
+    Schema used = Columns.project(schema, columns);
+
+    LogicalPlan plan =
+        session
+            .createDataFrame(none, SparkSchemaUtil.convert(used))
+            .selectExpr("(" + text + ") AND TRUE")
+            .queryExecution()
+            .optimizedPlan();
+    Expression answer = (Expression) ((Project) plan).projectList().head();
+    List<List<Expression>> steps = new ArrayList<>();
+    while (plan instanceof Project project) {
+      var input = package$.MODULE$.AttributeSeq(project.child().output());
+      steps.add(
+          0,
+          Scala.<NamedExpression>list(project.projectList()).stream()
+              .map(item -> BindReferences.bindReference((Expression) item, input, false))
+              .toList());
+      plan = project.child();
+    }
+    var predicates =
+        conjuncts(answer)
+            .map(DataSourceV2Strategy$.MODULE$::translateFilterV2)
+            .filter(translated -> translated.isDefined())
+            .map(translated -> translated.get());
+    return new SparkScope(text, columns, Pushdown.of(predicates, used), steps);
+  }
+
+  @Override
+  public Predicate<StructLike> tester(Schema rows) {
+    int[] positions = columns.stream().mapToInt(name -> Columns.position(rows, name)).toArray();
+    InternalRow input = new GenericInternalRow(positions.length);
+    List<GenericInternalRow> outputs =
+        steps.stream().map(step -> new GenericInternalRow(step.size())).toList();
+    return row -> {
+      for (int i = 0; i < positions.length; i++) {
+        input.update(i, SparkValues.toSpark(row.get(positions[i], Object.class)));
+      }
+      InternalRow current = input;
+      for (int step = 0; step < steps.size(); step++) {
+        for (int i = 0; i < steps.get(step).size(); i++) {
+          outputs.get(step).update(i, steps.get(step).get(i).eval(current));
+        }
+        current = outputs.get(step);
+      }
+      return !current.isNullAt(0) && current.getBoolean(0);
+    };
+  }
+
+  private static Stream<Expression> conjuncts(Expression condition) {
+    if (condition instanceof Alias alias) {
+      return conjuncts(alias.child());
+    }
+    return condition instanceof And and
+        ? Stream.concat(conjuncts(and.left()), conjuncts(and.right()))
+        : Stream.of(condition);
+  }
+}

@@ -1,0 +1,132 @@
+package io.icelift.spark.sql;
+
+import io.icelift.engine.RowCursor;
+import io.icelift.engine.Rows;
+import io.icelift.engine.SourceTable;
+import io.icelift.jdbc.JdbcTable;
+import io.icelift.lake.LakeSource;
+import io.icelift.lake.row.RowScope;
+import io.icelift.sql.SqlSyntax;
+import io.icelift.sql.Value;
+import io.icelift.watermark.Mark;
+import io.icelift.watermark.Window;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.iceberg.Schema;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.SQLExecution;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/** A sub-task's own Spark session, made only if it has SQL to run. */
+public final class TaskSql implements AutoCloseable {
+  private final Supplier<SparkSession> parent;
+  private final Set<String> lakeCatalogs;
+  private final SourceReads reads;
+  private final Handles.Handle<SourceReads> handle;
+  private @Nullable SparkSession session;
+
+  public TaskSql(Supplier<SparkSession> parent, Set<String> lakeCatalogs, SourceReads reads) {
+    this.parent = parent;
+    this.lakeCatalogs = lakeCatalogs;
+    this.reads = reads;
+    this.handle = SourceCatalog.READS.register(reads);
+  }
+
+  public Dataset<Row> statement(String sql) {
+    return session().sql(sql);
+  }
+
+  /** A query in which {@link Rows.Query#SOURCE_VIEW} is the source, cut to the window. */
+  public Dataset<Row> query(String sql, @Nullable SourceTable source, @Nullable Window window) {
+    if (source != null) {
+      table(source, window).createOrReplaceTempView(Rows.Query.SOURCE_VIEW);
+    }
+    QueryInspector.requireQuery(session(), sql);
+    return session().sql(sql);
+  }
+
+  public Dataset<Row> table(SourceTable source, @Nullable Window window) {
+    if (source instanceof JdbcTable table) {
+      return session()
+          .table(
+              SqlSyntax.SPARK.quoteName(List.of(SourceCatalog.BOUND, reads.bind(table, window))));
+    }
+    Dataset<Row> all =
+        session().table(SqlSyntax.SPARK.quoteName(((LakeSource) source).name().parts()));
+    return window == null || window.isUnbounded() ? all : all.where(condition(window));
+  }
+
+  public RowScope scope(String condition, Schema columns) {
+    return SparkScope.of(session(), condition, columns);
+  }
+
+  /** A column by its exact name, whatever characters that has. */
+  public static Column column(String name) {
+    return functions.col(SqlSyntax.SPARK.quoteName(name));
+  }
+
+  /** The rows as one cursor per partition. Stages before the last may run right here. */
+  public static JavaRDD<RowCursor> cursors(Dataset<Row> rows) {
+    StructType type = rows.schema();
+    QueryExecution execution = rows.queryExecution();
+    JavaRDD<InternalRow> internal =
+        SQLExecution.withSQLConfPropagated(
+            execution.sparkSession(), () -> execution.toRdd().toJavaRDD());
+    return internal.mapPartitions(
+        partition -> List.<RowCursor>of(new InternalRowCursor(partition, type)).iterator());
+  }
+
+  @Override
+  public void close() {
+    handle.close();
+    if (session != null) {
+      SparkSession.clearActiveSession();
+    }
+  }
+
+  private SparkSession session() {
+    if (session == null) {
+      SparkSession own = parent.get().newSession();
+      // Spark looks a catalog up by its exact spelling.
+      Stream.concat(reads.datasourceNames().stream(), Stream.of(SourceCatalog.BOUND))
+          .filter(
+              name ->
+                  lakeCatalogs.stream().noneMatch(name::equalsIgnoreCase)
+                      && !name.equalsIgnoreCase("spark_catalog"))
+          .flatMap(
+              name -> Stream.of(name, name.toLowerCase(Locale.ROOT), name.toUpperCase(Locale.ROOT)))
+          .forEach(
+              name -> {
+                own.conf().set("spark.sql.catalog." + name, SourceCatalog.class.getName());
+                own.conf().set("spark.sql.catalog." + name + "." + Handles.OPTION, handle.id());
+              });
+      session = own;
+    }
+    SparkSession.setActiveSession(session);
+    return session;
+  }
+
+  private static String condition(Window window) {
+    String column = SqlSyntax.SPARK.quoteName(window.column());
+    Function<Mark, String> literal =
+        mark -> new Value.Point(mark, ZoneOffset.UTC).literal(SqlSyntax.SPARK);
+    String lower = window.from() == null ? "TRUE" : column + " >= " + literal.apply(window.from());
+    return lower
+        + (window.to() == null
+            ? " OR " + column + " IS NULL"
+            : " AND " + column + " < " + literal.apply(window.to()));
+  }
+}

@@ -1,0 +1,138 @@
+package io.icelift.spark;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.icelift.error.Fault;
+import io.icelift.testkit.Server;
+import org.junit.jupiter.api.Test;
+
+class ReplaceTest extends LoadTestBase {
+  @OnEveryServerAndRoute
+  void replacesEveryRowButNeverWithNothingUnasked(Server server, Route route) {
+    Job job = orders(server).through(route, "replace");
+    assertThat(job.run().rowsWritten()).isZero();
+    assertThat(job.rows("id")).isEmpty();
+    source.execute("INSERT INTO orders VALUES (1, 'a', NULL), (2, 'b', NULL)");
+    job.run();
+    source.execute("DELETE FROM orders WHERE id = 1");
+    assertThat(job.run().rowsDeleted()).isEqualTo(2);
+    assertEqualsSource(job, "orders", "id, status");
+
+    source.execute("DELETE FROM orders");
+    assertFails(Fault.DATA, job::run).hasMessageContaining("allow_empty");
+    assertThat(job.rows("id")).containsExactly("2");
+    job.option("allow_empty", "yes").run();
+    assertThat(job.rows("id")).isEmpty();
+  }
+
+  @OnEveryServerAndRoute
+  void aFailureAtTheLastRowLeavesTheOldRowsAndNoFiles(Server server, Route route) {
+    Job job = orders(server).through(route, "replace").option("column_types", "{status: int}");
+    source.execute("INSERT INTO orders VALUES (1, '10', NULL)");
+    job.run();
+    source.execute("INSERT INTO orders VALUES (2, '20', NULL), (3, 'many', NULL)");
+    assertFails(Fault.DATA, job::run)
+        .hasMessageContainingAll("status = 'many'", "as int", "invalid_values");
+    assertThat(job.rows("id, status")).containsExactly("1|10");
+    assertThat(job.strayFiles()).isEmpty();
+
+    assertThat(job.option("invalid_values", "set_null").run().invalidValues()).isEqualTo(1);
+    assertThat(job.rows("id, status")).containsExactlyInAnyOrder("1|10", "2|20", "3|NULL");
+  }
+
+  @OnEveryServerAndRoute
+  void aScopeGoesByRowWhereItsDaysCutAcrossPartitions(Server server, Route route) {
+    String day = "ts >= ${biz_date} AND ts < ${biz_date+1}";
+    Job job =
+        table(
+                server,
+                "sales",
+                "id INT PRIMARY KEY, ts "
+                    + (server == Server.MYSQL ? "TIMESTAMP" : "TIMESTAMP WITH TIME ZONE"))
+            .set("partition_by", "day(ts)")
+            .option("replace_where", "date(ts) = ${biz_date}")
+            .sql(route == Route.COPY ? day : "SELECT * FROM shop.sales WHERE " + day);
+    // In UTC, rows 2 and 3 share a day.
+    source.execute(
+        "INSERT INTO sales VALUES (1, '2024-03-01 03:00:00+08:00'), (2, '2024-03-01 20:00:00+08:00'), (3, '2024-03-02 03:00:00+08:00')");
+    job.on("2024-03-01").run();
+    job.on("2024-03-02").run();
+    assertThat(job.rows("id")).containsExactlyInAnyOrder("1", "2", "3");
+
+    source.execute("DELETE FROM sales WHERE id = 2");
+    assertThat(job.on("2024-03-01").run().rowsDeleted()).isEqualTo(2);
+    assertThat(job.rows("id, ts"))
+        .containsExactlyInAnyOrder("1|2024-03-01 03:00:00", "3|2024-03-02 03:00:00");
+  }
+
+  @Test
+  void aScopeDeletesPartOfAFileAndRefusesRowsOutsideIt() {
+    Job job = orders(Server.H2);
+    source.execute(
+        "INSERT INTO orders VALUES (1, 'a', NULL), (2, 'b', NULL), (3, NULL, NULL), (14, 'c', NULL)");
+    job.run();
+    source.execute("UPDATE orders SET status = 'new'");
+    job.option("replace_where", "\"id % 10 + 1 BETWEEN 2 AND 3\"");
+    assertFails(Fault.DATA, job::run).hasMessageContainingAll("id = 3", "outside replace_where");
+    job.sql("id < 3").run();
+    assertThat(job.rows("id, status"))
+        .containsExactlyInAnyOrder("1|new", "2|new", "3|NULL", "14|c");
+    assertFails(Fault.CONFIG, () -> job.option("replace_where", "idd = 1").run())
+        .hasMessageContainingAll("replace_where", "idd");
+  }
+
+  @Test
+  void subTasksThatShareATargetDeleteOnlyWithinTheirScopes() {
+    Job a = orders(Server.H2).set("sub_code", "a").sql("status = 'a'");
+    Job b = new Job(source, "orders").set("sub_code", "b").sql("status = 'b'").incr("ts").beside(a);
+    source.execute(
+        "INSERT INTO orders VALUES (1, 'a', "
+            + at("10:00:00")
+            + "), (2, 'b', "
+            + at("10:00:00")
+            + ")");
+    assertFails(Fault.CONFIG, a::run).hasMessageContainingAll("also loaded by b", "replace_where");
+    assertFails(Fault.CONFIG, b::run).hasMessageContainingAll("also loaded by a", "its condition");
+
+    a.option("replace_where", "status = 'a'").run();
+    b.option("replace_where", "status = 'b'").option("sync_deletes", "true").run();
+    b.run();
+    a.run();
+    b.fullRefresh();
+    assertEqualsSource(a, "orders", "id, status");
+  }
+
+  @Test
+  void replacingEveryRowEndsTheWatermarksOfOtherTasks() {
+    Job hourly = orders(Server.H2).incr("ts");
+    Job other =
+        table(Server.H2, "extra", "id INT PRIMARY KEY, status VARCHAR(20), ts TIMESTAMP")
+            .into("orders");
+    source.execute(
+        "INSERT INTO orders VALUES (1, 'a', "
+            + at("08:00:00")
+            + "), (2, 'b', "
+            + at("10:00:00")
+            + ")",
+        "INSERT INTO extra VALUES (9, 'z', NULL)");
+    hourly.run();
+    other.run();
+    hourly.run();
+    assertThat(hourly.rows("id")).containsExactlyInAnyOrder("1", "2", "9");
+  }
+
+  @Test
+  void writesOneFilePerPartitionWhateverTheOrderOfRows() {
+    Job job =
+        table(Server.H2, "wide", "id INT PRIMARY KEY, part VARCHAR(9), filler VARCHAR(20000)")
+            .set("partition_by", "part")
+            .maxConnections(1);
+    // More than is held in memory.
+    source.execute(
+        "INSERT INTO wide SELECT n, NULLIF('p' || MOD(n, 7), 'p3'), n || REPEAT('x', 19000) FROM SYSTEM_RANGE(1, 2500) r(n)");
+    job.run();
+    assertEqualsSource(job, "wide", "id, part, LENGTH(filler), LEFT(filler, 5)");
+    assertThat(TestLake.sql("SELECT count(*) FROM " + job.target() + ".files"))
+        .containsExactly("7");
+  }
+}

@@ -1,0 +1,87 @@
+package io.icelift.spark;
+
+import static java.util.stream.Collectors.joining;
+
+import io.icelift.config.Datasources;
+import io.icelift.engine.Cancellation;
+import io.icelift.lake.Catalogs;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.iceberg.catalog.Catalog;
+import org.apache.spark.SparkConf;
+
+/** The one Spark application and catalog that all tests of this module share. */
+final class TestLake {
+  static final ZoneId ZONE = ZoneId.of("Asia/Shanghai");
+  static final Path WAREHOUSE = warehouse();
+
+  private static final Map<String, Map<String, String>> CATALOGS =
+      Map.of(
+          "iceberg",
+          Map.of(
+              "catalog-impl", FaultyCatalog.class.getName(),
+              "io-impl", FaultyCatalog.FaultyFileIO.class.getName(),
+              "uri", "jdbc:h2:mem:catalog;DB_CLOSE_DELAY=-1;DATABASE_TO_LOWER=TRUE",
+              "jdbc.schema-version", "V1",
+              "warehouse", WAREHOUSE.toString()));
+
+  static final SparkEngine ENGINE =
+      new SparkEngine(
+          new SparkEngine.Options(
+              "tests",
+              ZONE,
+              CATALOGS,
+              Map.of("spark.master", "local[4]", "spark.sql.shuffle.partitions", "2"),
+              List.of()));
+
+  /** As another engine would use it. */
+  static final Catalog CATALOG =
+      new Catalogs(
+              CATALOGS, org.apache.hadoop.conf.Configuration::new, TestLake.class.getClassLoader())
+          .get("iceberg");
+
+  private TestLake() {}
+
+  /** Runs a statement in Spark SQL. Gives its rows with "|" between cells. */
+  static List<String> sql(String statement) {
+    List<String> lines = new ArrayList<>();
+    ENGINE.query(
+        statement,
+        new Datasources(List.of()),
+        new Cancellation(),
+        (columns, rows) ->
+            rows.forEachRemaining(
+                row ->
+                    lines.add(
+                        row.stream()
+                            .map(cell -> cell == null ? "NULL" : cell.toString())
+                            .collect(joining("|")))));
+    return lines;
+  }
+
+  /** Runs the work with merges cut into parts of about this much memory. */
+  static void withPartSize(int bytes, Runnable work) {
+    var unused = ENGINE.identifier();
+    SparkConf conf = org.apache.spark.SparkEnv.get().conf();
+    conf.set(MergeJob.PART_SIZE, Integer.toString(bytes));
+    try {
+      work.run();
+    } finally {
+      conf.remove(MergeJob.PART_SIZE);
+    }
+  }
+
+  private static Path warehouse() {
+    try {
+      return Files.createTempDirectory(Path.of("target").toAbsolutePath(), "warehouse");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
