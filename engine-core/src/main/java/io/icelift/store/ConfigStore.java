@@ -1,6 +1,7 @@
 package io.icelift.store;
 
 import io.icelift.config.Cells;
+import io.icelift.config.DatasourceRow;
 import io.icelift.config.MainRow;
 import io.icelift.config.SubRow;
 import io.icelift.error.Fault;
@@ -73,6 +74,11 @@ public final class ConfigStore implements AutoCloseable {
   /** The codes of all main tasks, sorted. */
   public List<String> mainCodes() {
     return codesOf(sessions.call(ConfigMapper.class, ConfigMapper::mains));
+  }
+
+  /** The rows of all datasources. */
+  public List<DatasourceRow> datasources() {
+    return sessions.call(ConfigMapper.class, ConfigMapper::datasources);
   }
 
   /**
