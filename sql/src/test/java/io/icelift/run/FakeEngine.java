@@ -126,7 +126,7 @@ final class FakeEngine implements Engine {
     }
 
     @Override
-    public QueryShape describe(String sql, SourceTable source) {
+    public QueryShape describe(String sql, SourceTable source, TaskOptions options) {
       return new QueryShape(SCHEMA, Map.of(), null, false, true, true);
     }
 
