@@ -55,7 +55,9 @@ public final class Datasources {
     String password = null;
     try {
       // Not trimmed, and never shown in a problem.
-      password = row.password() == null ? null : SecretReferences.resolveSecret(row.password());
+      if (row.password() != null && !row.password().isEmpty()) {
+        password = SecretReferences.resolveSecret(row.password());
+      }
     } catch (IllegalArgumentException e) {
       cells.refuse("password", Secrets.MASK, String.valueOf(e.getMessage()));
     }
