@@ -1,0 +1,12 @@
+package io.icelift.cli;
+
+/** A command whose options have been filled in. */
+interface Action {
+  /** Does the work, and gives the exit status. */
+  int run();
+
+  /** A command that only talks to the config database is quicker without a logging framework. */
+  default boolean usesEngine() {
+    return true;
+  }
+}

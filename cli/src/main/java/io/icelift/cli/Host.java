@@ -1,0 +1,46 @@
+package io.icelift.cli;
+
+import io.icelift.config.Cells;
+import io.icelift.error.Fault;
+import io.icelift.error.IceliftException;
+import io.icelift.settings.Settings;
+import io.icelift.settings.SettingsFile;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What started this process, which decides where its settings may come from. */
+enum Host {
+  STANDALONE {
+    @Override
+    Workspace open(@Nullable Path config) {
+      if (config != null && config.normalize().endsWith(Settings.EMBEDDED_DIRECTORY)) {
+        return Workspace.embedded(config);
+      }
+      return SettingsFile.find(config)
+          .map(SettingsFile::parse)
+          .map(Workspace::of)
+          .orElseGet(() -> Workspace.embedded(Path.of(Settings.EMBEDDED_DIRECTORY)));
+    }
+  },
+
+  SPARK_SUBMIT {
+    @Override
+    Workspace open(@Nullable Path config) {
+      boolean named = config != null || Cells.text(System.getenv(SettingsFile.VARIABLE)) != null;
+      Optional<Path> shipped =
+          named ? Optional.empty() : new Submission(System.getProperties()).settingsFile();
+      Path file =
+          shipped
+              .or(() -> SettingsFile.find(config))
+              .orElseThrow(
+                  () ->
+                      new IceliftException(
+                          Fault.USAGE,
+                          "No settings were found. Give spark-submit --files icelift.yaml, or put --config FILE after the jar."));
+      return Workspace.of(SettingsFile.parse(file));
+    }
+  };
+
+  abstract Workspace open(@Nullable Path config);
+}

@@ -1,0 +1,39 @@
+package io.icelift.cli;
+
+import io.icelift.cli.output.Console;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+/** The main class of {@code bin/icelift}. */
+@Command(
+    name = "icelift",
+    description = "Loads databases into Apache Iceberg, as rows in config tables say.",
+    synopsisSubcommandLabel = "COMMAND",
+    footer = "%nNew here? Run: icelift demo")
+public final class Icelift {
+  private Icelift() {}
+
+  public static void main(String[] arguments) {
+    System.exit(run(Console.takeOverStandardStreams(), arguments));
+  }
+
+  static int run(Console console, String... arguments) {
+    Invocation invocation = new Invocation(Host.STANDALONE, console);
+    CommandLine commands =
+        invocation
+            .commandLine(new Icelift())
+            .addSubcommand(new DemoCommand(invocation))
+            .addSubcommand(new InitCommand(invocation))
+            .addSubcommand(new RunCommand(invocation))
+            .addSubcommand(new RunsCommand(invocation))
+            .addSubcommand(
+                // A query may open with a "--" comment.
+                new CommandLine(new SqlCommand(invocation))
+                    .setUnmatchedOptionsArePositionalParams(true))
+            .addSubcommand(
+                new CommandLine(new WatermarkCommand())
+                    .addSubcommand(new WatermarkShowCommand(invocation))
+                    .addSubcommand(new WatermarkSetCommand(invocation)));
+    return invocation.execute(commands, arguments);
+  }
+}

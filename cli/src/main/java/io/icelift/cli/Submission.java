@@ -1,0 +1,46 @@
+package io.icelift.cli;
+
+import io.icelift.settings.SettingsFile;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.stream.Stream;
+
+/** What spark-submit was told, as it passes that on in system properties. */
+record Submission(Properties properties) {
+  boolean isYarnCluster() {
+    return isCluster() && properties.getProperty("spark.master", "").startsWith("yarn");
+  }
+
+  /**
+   * The settings among {@code --files}. Only in cluster mode does Spark copy them to the driver's
+   * directory; there the paths here are those of another machine.
+   */
+  Optional<Path> settingsFile() {
+    if (isCluster()) {
+      return Optional.empty();
+    }
+    return Stream.of("spark.files", "spark.yarn.dist.files")
+        .flatMap(key -> Stream.of(properties.getProperty(key, "").split(",")))
+        .filter(entry -> entry.startsWith("file:"))
+        .map(URI::create)
+        .filter(uri -> name(uri).equals(SettingsFile.NAME))
+        .map(uri -> Path.of(uri.getPath()))
+        .filter(Files::isRegularFile)
+        .findFirst();
+  }
+
+  private boolean isCluster() {
+    return properties.getProperty("spark.submit.deployMode", "").equals("cluster");
+  }
+
+  /** {@code prod.yaml#icelift.yaml} ships a file under another name. */
+  private static String name(URI file) {
+    String path = file.getSchemeSpecificPart();
+    return Objects.requireNonNullElse(
+        file.getFragment(), path.substring(path.lastIndexOf('/') + 1));
+  }
+}

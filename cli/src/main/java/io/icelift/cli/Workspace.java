@@ -1,0 +1,96 @@
+package io.icelift.cli;
+
+import io.icelift.engine.Engine;
+import io.icelift.error.IceliftException;
+import io.icelift.migration.ConfigSchema;
+import io.icelift.processors.GeneralProcessor;
+import io.icelift.run.EtlV2MainRunner;
+import io.icelift.run.ProcessorRegistry;
+import io.icelift.run.RunListener;
+import io.icelift.settings.Settings;
+import io.icelift.spark.SparkEngine;
+import io.icelift.store.ConfigStore;
+import java.io.UncheckedIOException;
+import java.net.MalformedURLException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+
+/** One set of settings, and the parts that commands build from it. */
+final class Workspace {
+  private final Settings settings;
+  private final boolean migratesOnUse;
+  private final ClassLoader plugins;
+
+  private Workspace(Settings settings, boolean migratesOnUse) {
+    this.settings = settings;
+    this.migratesOnUse = migratesOnUse;
+    Thread thread = Thread.currentThread();
+    if (!settings.jars().isEmpty()) {
+      // Never closed: drivers and Spark's shutdown hooks use it until the process ends.
+      URL[] jars = settings.jars().stream().map(Workspace::url).toArray(URL[]::new);
+      thread.setContextClassLoader(new URLClassLoader(jars, thread.getContextClassLoader()));
+    }
+    this.plugins = thread.getContextClassLoader();
+  }
+
+  /** Also puts the {@code jars} setting on this thread's context class loader. */
+  static Workspace of(Settings settings) {
+    return new Workspace(settings, false);
+  }
+
+  static Workspace embedded(Path directory) {
+    return new Workspace(Settings.embedded(directory), true);
+  }
+
+  Settings settings() {
+    return settings;
+  }
+
+  ConfigSchema.Outcome migrate() {
+    return ConfigSchema.migrate(settings.configDb(), plugins);
+  }
+
+  ConfigStore openStore() {
+    try {
+      return ConfigStore.open(settings.configDb(), plugins);
+    } catch (IceliftException e) {
+      if (!migratesOnUse) {
+        throw e;
+      }
+      // Flyway takes a second to start, so it is asked only now. Any other trouble stops it too.
+      migrate();
+      return ConfigStore.open(settings.configDb(), plugins);
+    }
+  }
+
+  /** An engine that has not started Spark yet. */
+  SparkEngine newEngine(String purpose) {
+    Map<String, String> sparkConf = new HashMap<>(settings.spark().conf());
+    if (settings.spark().master() != null) {
+      sparkConf.put("spark.master", settings.spark().master());
+    }
+    return new SparkEngine(
+        new SparkEngine.Options(
+            "icelift " + purpose,
+            settings.timezone(),
+            settings.catalogs(),
+            sparkConf,
+            settings.jars()));
+  }
+
+  EtlV2MainRunner newRunner(ConfigStore store, Engine engine, RunListener listener) {
+    ProcessorRegistry registry = new ProcessorRegistry(new GeneralProcessor(), plugins);
+    return new EtlV2MainRunner(store, engine, registry, settings.timezone(), listener);
+  }
+
+  private static URL url(Path jar) {
+    try {
+      return jar.toUri().toURL();
+    } catch (MalformedURLException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

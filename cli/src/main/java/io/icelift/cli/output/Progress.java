@@ -1,0 +1,81 @@
+package io.icelift.cli.output;
+
+import io.icelift.run.RunListener;
+import io.icelift.run.SubTaskResult;
+import java.util.List;
+
+/** Follows a run on standard error, a line for each event. */
+public sealed class Progress implements RunListener, AutoCloseable permits LiveProgress {
+  private final Console console;
+  private int total;
+  private int finished;
+
+  Progress(Console console) {
+    this.console = console;
+  }
+
+  /** Live on a terminal, and plain lines elsewhere. */
+  public static Progress on(Console console) {
+    return Screen.ofStandardError()
+        .<Progress>map(screen -> LiveProgress.start(console, screen))
+        .orElseGet(() -> new Progress(console));
+  }
+
+  @Override
+  public void notice(String message) {
+    console.log(message);
+  }
+
+  @Override
+  public synchronized void runStarted(Start start) {
+    total = start.subCodes().size();
+    finished = 0;
+    console.log(
+        "Run %s of %s, config version %d, business date %s%s"
+            .formatted(
+                start.runId(),
+                start.mainCode(),
+                start.configVersion(),
+                start.bizDate(),
+                start.resumes() == null ? "" : ", resuming " + start.resumes()));
+  }
+
+  @Override
+  public void problemsFound(List<SubTaskProblem> problems) {
+    console.log("These rows of t_etl_v2_sub cannot run:");
+    problems.forEach(problem -> console.log("  " + problem));
+  }
+
+  @Override
+  public void subTaskStarted(String subCode) {
+    subTaskActivity(subCode, "started");
+  }
+
+  @Override
+  public void subTaskActivity(String subCode, String activity) {
+    console.log(Text.safeLine(subCode + ": " + activity));
+  }
+
+  @Override
+  public synchronized void subTaskFinished(SubTaskResult result) {
+    finished++;
+    StringBuilder line = new StringBuilder(result.subCode() + ": " + Text.of(result.status()));
+    if (result.startedAt() != null) {
+      line.append(" after ").append(Text.duration(result.duration().toMillis()));
+    }
+    if (!result.loads().isEmpty()) {
+      line.append(", rows written: ").append(Text.count(result.rowsWritten()));
+    }
+    console.log(Text.safeLine(line + " (" + tally() + ")"));
+    if (result.stackTrace() != null) {
+      console.log(result.stackTrace().stripTrailing());
+    }
+  }
+
+  @Override
+  public void close() {}
+
+  synchronized String tally() {
+    return finished + " of " + total + " done";
+  }
+}

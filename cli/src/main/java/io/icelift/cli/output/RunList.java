@@ -1,0 +1,44 @@
+package io.icelift.cli.output;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.icelift.store.RunRow;
+import io.icelift.store.RunSummary;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+
+/** Runs from the history, newest first. */
+public record RunList(List<Entry> runs) {
+  private static final DateTimeFormatter TIME =
+      DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss", Locale.ROOT);
+
+  public record Entry(@JsonUnwrapped RunRow run, RunSummary.Totals totals) {}
+
+  public static RunList of(List<RunSummary> runs) {
+    return new RunList(runs.stream().map(run -> new Entry(run.run(), run.totals())).toList());
+  }
+
+  public String text(ZoneId zone) {
+    if (runs.isEmpty()) {
+      return "No runs yet.";
+    }
+    String started = "started (" + (zone.getId().equals("Z") ? "UTC" : zone) + ")";
+    Table table =
+        Table.of("run", "main task", "status", started, "time", "config", "succeeded", "written")
+            .alignRight(4, 5, 6, 7);
+    for (Entry entry : runs) {
+      RunRow run = entry.run();
+      table.add(
+          run.runId(),
+          run.mainCode(),
+          Text.of(run.status()),
+          TIME.format(run.startedAt().atZone(zone)),
+          Text.duration(run.durationMs()),
+          run.configVersion(),
+          entry.totals().succeeded() + "/" + entry.totals().subTasks(),
+          Text.count(entry.totals().rowsWritten()));
+    }
+    return table.toString();
+  }
+}

@@ -1,0 +1,5 @@
+/** What users see: tables, JSON, progress and logs, with secrets masked. */
+@NullMarked
+package io.icelift.cli.output;
+
+import org.jspecify.annotations.NullMarked;
