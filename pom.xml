@@ -17,6 +17,8 @@
     <module>lake</module>
     <module>processors</module>
     <module>engine-spark</module>
+    <module>cli</module>
+    <module>dist</module>
   </modules>
 
   <properties>

@@ -1,0 +1,60 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
+  <id>archive</id>
+  <formats>
+    <format>tar.gz</format>
+  </formats>
+
+  <files>
+    <file>
+      <source>../bin/icelift</source>
+      <outputDirectory>bin</outputDirectory>
+      <fileMode>0755</fileMode>
+    </file>
+    <file>
+      <source>${app.jar}</source>
+      <outputDirectory>lib</outputDirectory>
+    </file>
+  </files>
+
+  <fileSets>
+    <fileSet>
+      <directory>${project.basedir}/..</directory>
+      <outputDirectory>.</outputDirectory>
+      <includes>
+        <include>README.md</include>
+        <include>LICENSE</include>
+        <include>docs/**</include>
+      </includes>
+    </fileSet>
+    <fileSet>
+      <directory>${project.basedir}/../sql/src/main/resources/io/icelift/migration</directory>
+      <outputDirectory>sql</outputDirectory>
+    </fileSet>
+  </fileSets>
+
+  <dependencySets>
+    <dependencySet>
+      <outputDirectory>lib/drivers</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <outputFileNameMapping>${artifact.artifactId}.jar</outputFileNameMapping>
+      <includes>
+        <include>com.mysql:mysql-connector-j</include>
+      </includes>
+    </dependencySet>
+    <dependencySet>
+      <outputDirectory>lib/runtime</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <excludes>
+        <exclude>com.mysql:*</exclude>
+        <exclude>io.icelift:*</exclude>
+        <exclude>org.apache.iceberg:*</exclude>
+        <exclude>org.mybatis:*</exclude>
+        <exclude>com.zaxxer:*</exclude>
+        <exclude>info.picocli:*</exclude>
+        <exclude>com.h2database:*</exclude>
+        <exclude>org.postgresql:*</exclude>
+      </excludes>
+    </dependencySet>
+  </dependencySets>
+</assembly>

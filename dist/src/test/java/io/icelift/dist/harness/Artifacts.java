@@ -1,0 +1,53 @@
+package io.icelift.dist.harness;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** What the build has made. dist/pom.xml says where. */
+public final class Artifacts {
+  private Artifacts() {}
+
+  public static Path appJar() {
+    return property("icelift.app.jar");
+  }
+
+  /** The checkout's {@code bin/icelift}. */
+  public static Path launcher() {
+    return property("icelift.checkout").resolve("bin/icelift");
+  }
+
+  /** A file of dist/src/test/fixtures. */
+  public static Path fixture(String name) {
+    return property("icelift.checkout").resolve("dist/src/test/fixtures").resolve(name);
+  }
+
+  /** Unpacks the archive, so that the directory holds bin/ and lib/. */
+  public static void unpackArchive(Path directory) throws IOException, InterruptedException {
+    Command.of(Files.createDirectories(directory), "tar")
+        .with("-xzf", property("icelift.archive"), "--strip-components=1")
+        .run()
+        .assertStatus(0);
+  }
+
+  /** The jar, as its makers published it, that has a class. */
+  public static Path jarOf(String className) {
+    try {
+      Class<?> type = Class.forName(className, false, Artifacts.class.getClassLoader());
+      return Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI());
+    } catch (ClassNotFoundException | URISyntaxException e) {
+      throw new IllegalStateException(className, e);
+    }
+  }
+
+  public static Path mysqlDriver() {
+    return jarOf("com.mysql.cj.jdbc.Driver");
+  }
+
+  private static Path property(String name) {
+    return Path.of(requireNonNull(System.getProperty(name), name)).normalize();
+  }
+}

@@ -1,0 +1,48 @@
+package io.icelift.dist.harness;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.data.IcebergGenerics;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.jdbc.JdbcCatalog;
+
+/** A JDBC catalog, read with Iceberg's own generic reader. */
+public final class Lake implements AutoCloseable {
+  private final JdbcCatalog catalog = new JdbcCatalog();
+
+  Lake(Map<String, String> properties) {
+    catalog.setConf(new Configuration());
+    catalog.initialize("iceberg", properties);
+  }
+
+  public boolean has(String name) {
+    return catalog.tableExists(TableIdentifier.parse(name));
+  }
+
+  /** A table by {@code namespace.table}. */
+  public Table table(String name) {
+    return catalog.loadTable(TableIdentifier.parse(name));
+  }
+
+  /** A table's rows, as {@link RowText} writes them, sorted. */
+  public List<String> rows(String name) throws IOException {
+    List<String> rows = new ArrayList<>();
+    try (CloseableIterable<Record> records = IcebergGenerics.read(table(name)).build()) {
+      for (Record record : records) {
+        rows.add(RowText.of(record));
+      }
+    }
+    return rows.stream().sorted().toList();
+  }
+
+  @Override
+  public void close() {
+    catalog.close();
+  }
+}
