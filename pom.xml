@@ -19,6 +19,7 @@
     <module>engine-spark</module>
     <module>cli</module>
     <module>dist</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>
