@@ -32,10 +32,11 @@ public final class Lake implements AutoCloseable {
 
   /** A table's rows, as {@link RowText} writes them, sorted. */
   public List<String> rows(String name) throws IOException {
+    Table table = table(name);
     List<String> rows = new ArrayList<>();
-    try (CloseableIterable<Record> records = IcebergGenerics.read(table(name)).build()) {
+    try (CloseableIterable<Record> records = IcebergGenerics.read(table).build()) {
       for (Record record : records) {
-        rows.add(RowText.of(record));
+        rows.add(RowText.of(record, table.schema()));
       }
     }
     return rows.stream().sorted().toList();

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.StringJoiner;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.util.ByteBuffers;
 import org.jspecify.annotations.Nullable;
@@ -48,9 +49,10 @@ public final class RowText {
     return rows.stream().sorted().toList();
   }
 
-  static String of(Record record) {
+  /** Goes by the schema: a record from a file with deletes carries its position as well. */
+  static String of(Record record, Schema schema) {
     StringJoiner row = new StringJoiner("|");
-    for (int i = 0; i < record.size(); i++) {
+    for (int i = 0; i < schema.columns().size(); i++) {
       row.add(text(record.get(i)));
     }
     return row.toString();
