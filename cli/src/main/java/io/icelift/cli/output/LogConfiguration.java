@@ -44,7 +44,7 @@ final class LogConfiguration extends AbstractConfiguration {
     setLevel("io.icelift", detail.own());
     setLevel("io.icelift.shaded", detail.others());
     // MyBatis logs each statement and its values under the name of the mapper.
-    setLevel("io.icelift.store", detail.own() == Level.DEBUG ? Level.INFO : detail.own());
+    setLevel("io.icelift.store", Level.WARN);
   }
 
   private void setLevel(String logger, Level level) {
