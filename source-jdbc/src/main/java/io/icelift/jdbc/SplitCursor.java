@@ -1,0 +1,162 @@
+package io.icelift.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import io.icelift.engine.Cancellation;
+import io.icelift.engine.RowCursor;
+import io.icelift.jdbc.connect.ConnectionPool;
+import io.icelift.jdbc.connect.SourceConnection;
+import io.icelift.jdbc.value.InvalidValue;
+import io.icelift.jdbc.value.ValueReader;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import org.apache.iceberg.StructLike;
+import org.jspecify.annotations.Nullable;
+
+/** Streams the rows of one split through one reused row. */
+final class SplitCursor implements RowCursor, StructLike {
+  private final ConnectionPool pool;
+  private final ScanQuery query;
+  private final List<String> preamble;
+  private final String sql;
+  private final ValueReader[] readers;
+  private final @Nullable Object[] values;
+  private final @Nullable FetchSizes fetchSizes;
+  private final Cancellation cancellation = new Cancellation();
+  private @Nullable SourceConnection connection;
+  private @Nullable Statement statement;
+  private @Nullable ResultSet results;
+  private boolean finished;
+  private long invalidValues;
+
+  SplitCursor(ConnectionPool pool, ScanQuery query, List<String> preamble, String sql) {
+    this.pool = pool;
+    this.query = query;
+    this.preamble = preamble;
+    this.sql = sql;
+    this.readers =
+        query.cells().stream()
+            .limit(query.width())
+            .map(ScanQuery.Cell::reader)
+            .toArray(ValueReader[]::new);
+    this.values = new Object[query.width()];
+    this.fetchSizes = pool.dialect().streamsRows() ? null : new FetchSizes();
+  }
+
+  @Override
+  public boolean next() {
+    cancellation.check();
+    if (finished) {
+      return false;
+    }
+    try {
+      ResultSet rows = results != null ? results : start();
+      if (rows.next()) {
+        read(rows);
+        return true;
+      }
+      finish();
+      return false;
+    } catch (SQLException e) {
+      cancellation.check();
+      throw stop(
+          query.hasCondition()
+              ? pool.failures().filtering(query.table(), e)
+              : pool.failures().reading(query.table(), e));
+    } catch (RuntimeException e) {
+      // A driver whose socket was cut under it may fail in any way.
+      cancellation.check();
+      throw stop(e);
+    }
+  }
+
+  @Override
+  public StructLike row() {
+    return this;
+  }
+
+  @Override
+  public long invalidValues() {
+    return invalidValues;
+  }
+
+  @Override
+  public void abort() {
+    cancellation.cancel("Reading " + query.table() + " was stopped.");
+  }
+
+  /** A result that was not read to its end is left open, because closing it may drain it. */
+  @Override
+  public void close() {
+    if (!finished) {
+      abort();
+    }
+    if (connection != null) {
+      connection.close();
+    }
+  }
+
+  @Override
+  public int size() {
+    return values.length;
+  }
+
+  @Override
+  public <T> @Nullable T get(int position, Class<T> javaClass) {
+    Object value = values[position];
+    // Iceberg's partition transforms ask for a String.
+    return javaClass.cast(javaClass == String.class && value != null ? value.toString() : value);
+  }
+
+  @Override
+  public <T> void set(int position, T value) {
+    values[position] = value;
+  }
+
+  private ResultSet start() throws SQLException {
+    connection = pool.borrow(cancellation);
+    if (fetchSizes != null && connection.connection().getMetaData().supportsTransactions()) {
+      connection.connection().setAutoCommit(false);
+    }
+    for (String setup : preamble) {
+      connection.execute(setup);
+    }
+    statement = connection.newStatement();
+    statement.setFetchSize(fetchSizes == null ? Integer.MIN_VALUE : FetchSizes.FIRST);
+    results = statement.executeQuery(sql);
+    return results;
+  }
+
+  private void read(ResultSet rows) throws SQLException {
+    for (int i = 0; i < readers.length; i++) {
+      try {
+        values[i] = readers[i].read(rows, i + 1);
+      } catch (InvalidValue e) {
+        if (!query.cells().get(i).nullsInvalid()) {
+          throw query.refusal(rows, i, e);
+        }
+        values[i] = null;
+        invalidValues++;
+      }
+    }
+    if (fetchSizes != null) {
+      fetchSizes.count(values, rows);
+    }
+  }
+
+  private void finish() throws SQLException {
+    // A statement that was stopped must never pass for one that ended.
+    cancellation.check();
+    requireNonNull(statement).close();
+    requireNonNull(connection).release();
+    finished = true;
+  }
+
+  /** Frees the connection at once, and makes a later {@link #next} throw. */
+  private RuntimeException stop(RuntimeException failure) {
+    close();
+    return failure;
+  }
+}

@@ -1,0 +1,46 @@
+package io.icelift.jdbc.dialect;
+
+import static java.util.Objects.requireNonNull;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+
+/** Finds the oldest open transaction that may write in a PostgreSQL database. */
+final class PostgresTransactions {
+  // A transaction counts before its first write, because now() stays at its start. Prepared ones
+  // are read last, so that one which is being prepared shows in one place or the other.
+  private static final String LOOK =
+      """
+      SELECT extract(epoch FROM now()), extract(epoch FROM min(xact_start)),
+        pg_is_in_recovery() OR coalesce(bool_or(state = 'disabled' OR query = '<insufficient privilege>'), false),
+        pg_has_role('pg_read_all_stats', 'USAGE'),
+        EXISTS (SELECT FROM pg_catalog.pg_prepared_xacts WHERE database = current_database())
+      FROM pg_catalog.pg_stat_activity
+      WHERE datname = current_database() AND pid <> pg_backend_pid() AND usesysid IS NOT NULL
+        AND application_name <> '%s'
+        AND coalesce(backend_type, '') NOT IN ('autovacuum worker', 'walsender', 'parallel worker')
+      """
+          .formatted(PostgresDialect.APPLICATION_NAME);
+
+  private PostgresTransactions() {}
+
+  static OpenWrites look(Queries queries) throws SQLException {
+    return queries.one(LOOK, PostgresTransactions::read);
+  }
+
+  private static OpenWrites read(ResultSet row) throws SQLException {
+    Instant clock = requireNonNull(OpenWrites.instant(row, 1));
+    Instant oldestStart = OpenWrites.instant(row, 2);
+    boolean someHidden = row.getBoolean(3);
+    boolean seesOtherRoles = row.getBoolean(4);
+    if (row.getBoolean(5)) {
+      // The server keeps when a transaction was prepared, not when it began.
+      return OpenWrites.sinceUnknown(clock);
+    }
+    // A missing privilege is reported even at a quiet moment, so that a plan can warn of it.
+    return someHidden || (!seesOtherRoles && oldestStart == null)
+        ? new OpenWrites(clock, null)
+        : OpenWrites.since(clock, oldestStart);
+  }
+}

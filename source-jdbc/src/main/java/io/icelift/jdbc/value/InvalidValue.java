@@ -1,0 +1,19 @@
+package io.icelift.jdbc.value;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** A value that its Iceberg type cannot hold. It has no stack trace: a table may hold millions. */
+public final class InvalidValue extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+  private static final int LONGEST_SHOWN = 60;
+
+  InvalidValue(String description) {
+    super(description, null, false, false);
+  }
+
+  static InvalidValue of(Object value, String reason) {
+    String text = value instanceof byte[] bytes ? new String(bytes, UTF_8) : value.toString();
+    String shown = text.length() > LONGEST_SHOWN ? text.substring(0, LONGEST_SHOWN) + "..." : text;
+    return new InvalidValue("'" + shown + "', which " + reason);
+  }
+}
