@@ -60,7 +60,7 @@ final class RunCommand implements Action {
   @Option(
       names = "--to",
       paramLabel = "VALUE",
-      description = "Read up to, and without, this value.")
+      description = "Read up to and with this value. A day counts whole.")
   @Nullable String to;
 
   @Option(names = "--wait", description = "Wait for a live run of the task, rather than exit 3.")

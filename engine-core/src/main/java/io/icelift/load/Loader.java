@@ -26,6 +26,9 @@ import java.util.stream.Stream;
 
 /** One sub-task's session: the only code that sequences plan, stage, check and publish. */
 public final class Loader implements IEngineSession, AutoCloseable {
+  /** How the activity starts while a load waits for its next attempt. */
+  public static final String RETRYING = "retrying";
+
   private static final Duration FIRST_BACK_OFF = Duration.ofSeconds(1);
   private static final Duration LONGEST_BACK_OFF = Duration.ofMinutes(1);
 
@@ -97,7 +100,7 @@ public final class Loader implements IEngineSession, AutoCloseable {
           throw e;
         }
         retries.add("Attempt " + (retries.size() + 1) + " failed: " + e.getMessage());
-        supervisor.progress("retrying in " + backOff.toSeconds() + " s: " + e.getMessage());
+        supervisor.progress(RETRYING + " in " + backOff.toSeconds() + " s: " + e.getMessage());
         cancellation.sleep(backOff);
         backOff = Collections.min(List.of(backOff.multipliedBy(2), LONGEST_BACK_OFF));
       }

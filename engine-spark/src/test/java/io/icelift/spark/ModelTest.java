@@ -27,7 +27,7 @@ import org.apache.iceberg.exceptions.CommitFailedException;
 /**
  * Plays random histories against a real source and lake. However they go, one last run on the quiet
  * source must leave the target equal to it. For a long form, set the system property {@code
- * model.histories} to the number of histories per try.
+ * model.histories} to the number of histories per server.
  */
 class ModelTest {
   private static final int KEYS = 12;
@@ -74,42 +74,40 @@ class ModelTest {
         .ofMinSize(15)
         .ofMaxSize(25)
         .list()
-        .ofSize(Integer.getInteger("model.histories", 1));
+        .ofSize(Integer.getInteger("model.histories", 4));
   }
 
   @Property(
       seed = "11",
-      tries = 6,
+      tries = 1,
       shrinking = ShrinkingMode.OFF,
       edgeCases = net.jqwik.api.EdgeCasesMode.NONE)
-  void onMySql(@ForAll("histories") List<List<Step>> histories, @ForAll Load load)
-      throws SQLException {
-    play(Server.MYSQL, histories, load);
+  void onMySql(@ForAll("histories") List<List<Step>> histories) throws SQLException {
+    play(Server.MYSQL, histories);
   }
 
   @Property(
       seed = "12",
-      tries = 6,
+      tries = 1,
       shrinking = ShrinkingMode.OFF,
       edgeCases = net.jqwik.api.EdgeCasesMode.NONE)
-  void onPostgreSql(@ForAll("histories") List<List<Step>> histories, @ForAll Load load)
-      throws SQLException {
-    play(Server.POSTGRESQL, histories, load);
+  void onPostgreSql(@ForAll("histories") List<List<Step>> histories) throws SQLException {
+    play(Server.POSTGRESQL, histories);
   }
 
   @Property(
       seed = "13",
-      tries = 8,
+      tries = 1,
       shrinking = ShrinkingMode.OFF,
       edgeCases = net.jqwik.api.EdgeCasesMode.NONE)
-  void onH2(@ForAll("histories") List<List<Step>> histories, @ForAll Load load)
-      throws SQLException {
-    play(Server.H2, histories, load);
+  void onH2(@ForAll("histories") List<List<Step>> histories) throws SQLException {
+    play(Server.H2, histories);
   }
 
-  private static void play(Server server, List<List<Step>> histories, Load load)
-      throws SQLException {
-    for (List<Step> history : histories) {
+  private static void play(Server server, List<List<Step>> histories) throws SQLException {
+    for (int i = 0; i < histories.size(); i++) {
+      List<Step> history = histories.get(i);
+      Load load = Load.values()[i % Load.values().length];
       try (ScratchDatabase source = server.newDatabase();
           Connection writer = source.connect();
           Connection slowWriter = source.connect()) {

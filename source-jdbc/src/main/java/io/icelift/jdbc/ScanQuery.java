@@ -27,6 +27,8 @@ import org.apache.iceberg.util.ByteBuffers;
  * @param cells the select items: first those of the row, then key columns that only name a bad row
  * @param width how many of them make the row
  * @param key the positions of the primary key among the cells
+ * @param flagged whether the row ends in the condition's answer. Where that is false the row is not
+ *     loaded, so its invalid values do not matter.
  */
 record ScanQuery(
     String table,
@@ -35,7 +37,8 @@ record ScanQuery(
     List<Cell> cells,
     int width,
     List<Integer> key,
-    boolean hasCondition)
+    boolean hasCondition,
+    boolean flagged)
     implements Serializable {
 
   /**
@@ -95,7 +98,8 @@ record ScanQuery(
         List.copyOf(cells),
         width,
         List.copyOf(key),
-        request.condition() != null);
+        request.condition() != null,
+        request.conditionAsFlag());
   }
 
   String sql(String range) {

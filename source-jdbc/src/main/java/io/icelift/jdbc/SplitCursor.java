@@ -134,11 +134,12 @@ final class SplitCursor implements RowCursor, StructLike {
       try {
         values[i] = readers[i].read(rows, i + 1);
       } catch (InvalidValue e) {
-        if (!query.cells().get(i).nullsInvalid()) {
+        boolean wanted = !query.flagged() || rows.getBoolean(readers.length);
+        if (wanted && !query.cells().get(i).nullsInvalid()) {
           throw query.refusal(rows, i, e);
         }
         values[i] = null;
-        invalidValues++;
+        invalidValues += wanted ? 1 : 0;
       }
     }
     if (fetchSizes != null) {

@@ -17,7 +17,7 @@ public final class ScratchDatabase implements AutoCloseable {
   ScratchDatabase(Server server, String name) {
     this.server = server;
     this.name = name;
-    if (server != Server.H2) {
+    if (server != Server.H2 && !exists()) {
       administer("CREATE DATABASE " + name);
     }
   }
@@ -72,6 +72,15 @@ public final class ScratchDatabase implements AutoCloseable {
       case H2 -> execute("SHUTDOWN");
       case MYSQL -> administer("DROP DATABASE " + name);
       case POSTGRESQL -> administer("DROP DATABASE " + name + " WITH (FORCE)");
+    }
+  }
+
+  private boolean exists() {
+    try {
+      connect().close();
+      return true;
+    } catch (SQLException missing) {
+      return false;
     }
   }
 

@@ -13,6 +13,11 @@ public enum Server {
     return new ScratchDatabase(this, "t" + UUID.randomUUID().toString().replace("-", ""));
   }
 
+  /** The database of this name, which is created if it is missing. It lasts until it is closed. */
+  public ScratchDatabase keptDatabase(String name) {
+    return new ScratchDatabase(this, name);
+  }
+
   /** The server's port on 127.0.0.1. */
   public int port() {
     return Integer.parseInt(Installed.variable("ICELIFT_TEST_" + name() + "_PORT"));

@@ -1,5 +1,6 @@
 package io.icelift.cli.output;
 
+import io.icelift.load.Loader;
 import io.icelift.run.RunListener;
 import io.icelift.run.SubTaskResult;
 import java.util.List;
@@ -48,12 +49,15 @@ public sealed class Progress implements RunListener, AutoCloseable permits LiveP
 
   @Override
   public void subTaskStarted(String subCode) {
-    subTaskActivity(subCode, "started");
+    console.log(Text.safeLine(subCode + ": started"));
   }
 
   @Override
   public void subTaskActivity(String subCode, String activity) {
-    console.log(Text.safeLine(subCode + ": " + activity));
+    // The steps of a load that goes well would only bury the lines that matter.
+    if (activity.startsWith(Loader.RETRYING)) {
+      console.log(Text.safeLine(subCode + ": " + activity));
+    }
   }
 
   @Override
