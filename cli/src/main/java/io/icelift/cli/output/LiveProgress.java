@@ -47,6 +47,11 @@ final class LiveProgress extends Progress {
   }
 
   @Override
+  public void subTaskStarted(String subCode) {
+    subTaskActivity(subCode, "started");
+  }
+
+  @Override
   public synchronized void subTaskActivity(String subCode, String activity) {
     Running before = running.get(subCode);
     running.put(
