@@ -16,7 +16,7 @@ final class FetchSizes {
   private static final int GROWTH = 64;
   private static final int MOST_ROWS = 16_384;
   private static final long MOST_BYTES = 8L << 20;
-  private static final int BYTES_PER_CELL = 32;
+  private static final long BYTES_PER_CELL = 32;
 
   private int batch = FIRST;
   private int rows;
