@@ -81,6 +81,10 @@ public final class WatermarkRules {
 
   /** How far the clocks go back in any zone that shows this time twice. */
   private static Duration fallBackAt(LocalDateTime time) {
+    // Loading every zone's rules takes long, and clocks go back only at night.
+    if (time.getHour() >= 5 && time.getHour() < 21) {
+      return Duration.ZERO;
+    }
     return ZoneId.getAvailableZoneIds().stream()
         .map(zone -> ZoneId.of(zone).getRules().getTransition(time))
         .filter(transition -> transition != null && transition.isOverlap())

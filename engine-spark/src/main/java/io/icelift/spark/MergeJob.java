@@ -19,12 +19,15 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
-import java.util.NoSuchElementException;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.relocated.com.google.common.collect.Iterators;
+import org.apache.iceberg.util.BinPacking;
 import org.apache.spark.HashPartitioner;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
@@ -45,6 +48,9 @@ final class MergeJob implements AutoCloseable {
   private static final long MOST_TARGET_ROWS_FOR_ONE_TASK = 1_000_000;
   private static final long TARGET_ROWS_PER_PART = 4_000_000;
 
+  private static final long FEWEST_ROWS_PER_TASK = 200_000;
+  private static final long ROWS_WORTH_OPENING_A_FILE = 10_000;
+
   // What a part wrote travels beside its deletions, under this file number.
   private static final int WRITTEN = -1;
 
@@ -64,13 +70,16 @@ final class MergeJob implements AutoCloseable {
   }
 
   /** Few enough that small files do not each cost a task, and enough to use every core. */
-  static int tasksFor(List<FileScanTask> files, JavaSparkContext spark) {
-    long rows = files.stream().mapToLong(file -> file.file().recordCount()).sum();
-    long wanted =
-        rows <= MOST_TARGET_ROWS_FOR_ONE_TASK / 10 && files.size() < 16
-            ? 1
-            : Math.max(2L * spark.defaultParallelism(), rows / TARGET_ROWS_PER_PART);
-    return (int) Math.max(1, Math.min(files.size(), wanted));
+  static <T> List<List<T>> inTasks(
+      List<T> files, Function<T, FileScanTask> taskOf, JavaSparkContext spark) {
+    ToLongFunction<T> rowsOf =
+        file -> taskOf.apply(file).file().recordCount() + ROWS_WORTH_OPENING_A_FILE;
+    long rows = files.stream().mapToLong(rowsOf).sum();
+    long perTask =
+        Math.max(
+            FEWEST_ROWS_PER_TASK,
+            Math.min(TARGET_ROWS_PER_PART, rows / (2L * spark.defaultParallelism())));
+    return new BinPacking.ListPacker<T>(perTask, 1, false).pack(files, rowsOf::applyAsLong);
   }
 
   Census census() {
@@ -94,10 +103,8 @@ final class MergeJob implements AutoCloseable {
     taken.add(packed);
     // A lost block must fail the load: reading it again could give rows that the census missed.
     packed.persist(StorageLevel.DISK_ONLY()).rdd().localCheckpoint();
-    packed
-        .filter(item -> item instanceof Census)
-        .collect()
-        .forEach(part -> census.add((Census) part));
+    Rdds.collect(packed, items -> Iterators.filter(items, Census.class).next())
+        .forEach(census::add);
     return census;
   }
 
@@ -105,12 +112,7 @@ final class MergeJob implements AutoCloseable {
     if (census.rows() == 0 && candidates.isEmpty()) {
       return Delta.EMPTY;
     }
-    JavaRDD<byte[]> incoming =
-        taken.stream()
-            .reduce(JavaRDD::union)
-            .orElseThrow()
-            .filter(item -> item instanceof Entries.Block)
-            .map(block -> ((Entries.Block) block).bytes());
+    JavaRDD<Serializable> incoming = taken.stream().reduce(JavaRDD::union).orElseThrow();
     List<TargetEntries.NumberedFile> numbered =
         IntStream.range(0, candidates.size())
             .mapToObj(i -> new TargetEntries.NumberedFile(i, candidates.get(i)))
@@ -128,15 +130,11 @@ final class MergeJob implements AutoCloseable {
     Broadcast<Sieve> sharedSieve = spark.broadcast(sieve);
     Broadcast<List<TargetEntries.NumberedFile>> sharedFiles = spark.broadcast(numbered);
     try {
-      int tasks = tasksFor(candidates, spark);
-      return joined(
-          incoming,
-          spark.parallelize(numbered, tasks),
-          sharedSieve,
-          sharedFiles,
-          parts,
-          rules,
-          files);
+      List<List<TargetEntries.NumberedFile>> tasks =
+          numbered.isEmpty()
+              ? List.of(numbered)
+              : inTasks(numbered, TargetEntries.NumberedFile::task, spark);
+      return joined(incoming, Rdds.of(spark, tasks), sharedSieve, sharedFiles, parts, rules, files);
     } finally {
       sharedSieve.unpersist(false);
       sharedFiles.unpersist(false);
@@ -155,58 +153,61 @@ final class MergeJob implements AutoCloseable {
       RowMapping mapping,
       MergeRules rules) {
     int mostHashes = Census.MOST_HASHES / Math.max(1, cursors.getNumPartitions());
-    return cursors.flatMap(
+    return Rdds.mapPartitions(
+        cursors,
         cursor -> {
           Census census = new Census(rules, mostHashes);
-          return followedBy(
-              new IncomingEntries(cursor, shape, mapping, rules, census).inBlocks(1), census);
+          Iterator<Entries.Block> blocks =
+              new IncomingEntries(cursor.next(), shape, mapping, rules, census).inBlocks(1);
+          return Iterators.concat(blocks, List.<Serializable>of(census).iterator());
         });
   }
 
   private static Delta inOneTask(
-      JavaRDD<byte[]> incoming,
+      JavaRDD<Serializable> incoming,
       List<TargetEntries.NumberedFile> candidates,
       Sieve sieve,
       MergeRules rules,
       StagedFiles files) {
-    return incoming
-        .coalesce(1)
-        .mapPartitions(
-            blocks -> {
-              List<Merge.Deletion> deletions = new ArrayList<>();
-              try (Entries target =
-                  new TargetEntries(
-                      files.destination().table(), rules, sieve, candidates.iterator())) {
-                Delta delta =
-                    files.write(
-                        taskFiles ->
-                            Delta.sum(
-                                List.of(
-                                    mergePart(taskFiles, rules, blocks, target, deletions),
-                                    delete(taskFiles, deletions, candidates))));
-                return List.of(delta).iterator();
-              }
-            })
-        .collect()
-        .get(0);
+    Rdds.Step<Iterator<Serializable>, Delta> merge =
+        items -> {
+          List<Merge.Deletion> deletions = new ArrayList<>();
+          try (Entries target =
+              new TargetEntries(files.destination().table(), rules, sieve, candidates.iterator())) {
+            return files.write(
+                taskFiles ->
+                    Delta.sum(
+                        List.of(
+                            mergePart(taskFiles, rules, blocksOf(items), target, deletions),
+                            delete(taskFiles, deletions, candidates))));
+          }
+        };
+    return Rdds.collect(Rdds.inOnePartition(incoming), merge).get(0);
   }
 
   private static Delta joined(
-      JavaRDD<byte[]> incoming,
-      JavaRDD<TargetEntries.NumberedFile> candidates,
+      JavaRDD<Serializable> incoming,
+      JavaRDD<List<TargetEntries.NumberedFile>> candidates,
       Broadcast<Sieve> sieve,
       Broadcast<List<TargetEntries.NumberedFile>> allCandidates,
       int parts,
       MergeRules rules,
       StagedFiles files) {
     JavaRDD<byte[]> incomingByPart =
-        byPart(incoming.mapPartitions(blocks -> Entries.of(blocks).inBlocks(parts)), parts);
+        byPart(
+            Rdds.mapPartitions(incoming, items -> Entries.of(blocksOf(items)).inBlocks(parts)),
+            parts);
     JavaRDD<byte[]> targetByPart =
         byPart(
-            candidates.mapPartitions(
+            Rdds.mapPartitions(
+                candidates,
                 some -> {
                   Entries entries =
-                      new TargetEntries(files.destination().table(), rules, sieve.value(), some);
+                      new TargetEntries(
+                          files.destination().table(),
+                          rules,
+                          sieve.value(),
+                          some.next().iterator());
                   var unused = TaskWatch.atEnd(entries::close);
                   return entries.inBlocks(parts);
                 }),
@@ -234,14 +235,14 @@ final class MergeJob implements AutoCloseable {
             .glom()
             .map(
                 results -> {
-                  List<Delta> deltas = new ArrayList<>(only(Delta.class, results));
+                  List<Delta> deltas = new ArrayList<>();
+                  List<Merge.Deletion> deletions = new ArrayList<>();
+                  Iterators.filter(results.iterator(), Delta.class).forEachRemaining(deltas::add);
+                  Iterators.filter(results.iterator(), Merge.Deletion.class)
+                      .forEachRemaining(deletions::add);
                   deltas.add(
                       files.write(
-                          taskFiles ->
-                              delete(
-                                  taskFiles,
-                                  only(Merge.Deletion.class, results),
-                                  allCandidates.value())));
+                          taskFiles -> delete(taskFiles, deletions, allCandidates.value())));
                   return Delta.sum(deltas);
                 })
             .collect());
@@ -284,28 +285,7 @@ final class MergeJob implements AutoCloseable {
         .values();
   }
 
-  private static <T> List<T> only(Class<T> type, List<Serializable> items) {
-    return items.stream().filter(type::isInstance).map(type::cast).toList();
-  }
-
-  private static Iterator<Serializable> followedBy(
-      Iterator<? extends Serializable> first, Serializable last) {
-    return new Iterator<>() {
-      private boolean ended;
-
-      @Override
-      public boolean hasNext() {
-        return !ended;
-      }
-
-      @Override
-      public Serializable next() {
-        if (ended) {
-          throw new NoSuchElementException();
-        }
-        ended = !first.hasNext();
-        return ended ? last : first.next();
-      }
-    };
+  private static Iterator<byte[]> blocksOf(Iterator<Serializable> items) {
+    return Iterators.transform(Iterators.filter(items, Entries.Block.class), Entries.Block::bytes);
   }
 }

@@ -108,9 +108,9 @@ final class RowFeeds {
                   table,
                   new ScanRequest(columns, within, Expressions.alwaysTrue(), condition, flagged))
               .splits();
-      return jobs.context()
-          .parallelize(splits, splits.size())
-          .map(split -> TaskWatch.guard(split.open()));
+      return Rdds.mapPartitions(
+          Rdds.of(jobs.context(), splits),
+          split -> List.of(TaskWatch.guard(split.next().open())).iterator());
     }
     Dataset<Row> all = sql.table(source, window);
     List<Column> cells = new ArrayList<>(columns.stream().map(TaskSql::column).toList());

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.lake.Catalogs;
+import io.icelift.lake.ForklessLocalFileSystem;
 import io.icelift.lake.LakeFailures;
 import io.icelift.spark.sql.Handles;
 import io.icelift.spark.sql.SharedCatalog;
@@ -110,14 +111,16 @@ final class SparkRuntime implements AutoCloseable {
     SparkConf conf = new SparkConf();
     // What spark-submit was given wins over the settings.
     options.sparkConf().forEach(conf::setIfMissing);
-    if (conf.get("spark.app.name", "io.icelift.").startsWith("io.icelift.")) {
+    // Unless it is given a name, spark-submit takes that of the class or the jar.
+    if (conf.get("spark.app.name", "").matches("|io\\.icelift\\..*|.*\\.jar")) {
       conf.setAppName(options.appName());
     }
     conf.setIfMissing("spark.master", "local[*]");
     if (conf.get("spark.master").matches("local(\\[.*])?")) {
       conf.setIfMissing("spark.driver.bindAddress", "127.0.0.1")
           .setIfMissing("spark.driver.host", "127.0.0.1")
-          .setIfMissing("spark.ui.enabled", "false");
+          .setIfMissing("spark.ui.enabled", "false")
+          .setIfMissing("spark.hadoop.fs.file.impl", ForklessLocalFileSystem.class.getName());
     } else if (!options.jars().isEmpty()) {
       Stream<String> jars = options.jars().stream().map(jar -> jar.toUri().toString());
       conf.set("spark.jars", withMore(conf.get("spark.jars", ""), jars));
@@ -138,9 +141,9 @@ final class SparkRuntime implements AutoCloseable {
                 Stream.of(IcebergSparkSessionExtensions.class.getName())))
         .set("spark.sql.session.timeZone", options.zone().getId())
         .set("spark.sql.variable.substitute", "false")
-        // Variables are escaped by these rules.
-        .set("spark.sql.parser.escapedStringLiterals", "false")
-        .set("spark.sql.ansi.doubleQuotedIdentifiers", "false")
+        // Variables are escaped by the default rules.
+        .remove("spark.sql.parser.escapedStringLiterals")
+        .remove("spark.sql.ansi.doubleQuotedIdentifiers")
         .setIfMissing("spark.sql.ansi.enabled", "true")
         .setIfMissing("spark.sql.datetime.java8API.enabled", "true")
         .setIfMissing("spark.ui.showConsoleProgress", "false");

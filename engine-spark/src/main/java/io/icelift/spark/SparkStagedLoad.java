@@ -30,6 +30,7 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.iceberg.FileScanTask;
@@ -246,7 +247,8 @@ final class SparkStagedLoad implements StagedLoad {
 
   private static Streamed stream(
       JavaRDD<RowCursor> cursors, StagedFiles files, RowMapping mapping) {
-    List<Streamed> parts = cursors.map(cursor -> streamOne(cursor, files, mapping)).collect();
+    List<Streamed> parts =
+        Rdds.collect(cursors, cursor -> streamOne(cursor.next(), files, mapping));
     return new Streamed(
         Delta.sum(parts.stream().map(Streamed::delta).toList()),
         parts.stream().mapToLong(Streamed::invalidValues).sum());
@@ -275,23 +277,19 @@ final class SparkStagedLoad implements StagedLoad {
       return Delta.EMPTY;
     }
     return Delta.sum(
-        spark
-            .parallelize(candidates, MergeJob.tasksFor(candidates, spark))
-            .glom()
-            .map(
-                group ->
-                    files.write(
-                        taskFiles ->
-                            Delta.sum(
-                                group.stream()
-                                    .map(
-                                        file ->
-                                            RowDeleter.delete(
-                                                taskFiles,
-                                                file,
-                                                TargetRows.inScope(
-                                                    files.destination(), file, scope)))
-                                    .toList())))
-            .collect());
+        Rdds.collect(
+            Rdds.of(spark, MergeJob.inTasks(candidates, Function.identity(), spark)),
+            group ->
+                files.write(
+                    taskFiles ->
+                        Delta.sum(
+                            group.next().stream()
+                                .map(
+                                    file ->
+                                        RowDeleter.delete(
+                                            taskFiles,
+                                            file,
+                                            TargetRows.inScope(files.destination(), file, scope)))
+                                .toList()))));
   }
 }

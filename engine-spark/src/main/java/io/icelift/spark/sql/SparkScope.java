@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.spark.SparkSchemaUtil;
+import org.apache.iceberg.util.SerializationUtil;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.Dataset;
@@ -32,13 +33,14 @@ import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Strategy$;
  * {@code replace_where}, tested row by row with Spark's own meaning of the condition.
  *
  * @param steps projections, each of the row before it; the last gives the answer. There are several
- *     where the optimizer has pulled out a common subexpression.
+ *     where the optimizer has pulled out a common subexpression. Serialized, because some
+ *     expressions keep state and each thread needs its own.
  */
 record SparkScope(
     String text,
     List<String> columns,
     org.apache.iceberg.expressions.Expression pruning,
-    List<List<Expression>> steps)
+    byte[] steps)
     implements RowScope {
 
   static SparkScope of(SparkSession session, String text, Schema schema) {
@@ -78,12 +80,14 @@ record SparkScope(
             .map(DataSourceV2Strategy$.MODULE$::translateFilterV2)
             .filter(translated -> translated.isDefined())
             .map(translated -> translated.get());
-    return new SparkScope(text, columns, Pushdown.of(predicates, used), steps);
+    return new SparkScope(
+        text, columns, Pushdown.of(predicates, used), SerializationUtil.serializeToBytes(steps));
   }
 
   @Override
   public Predicate<StructLike> tester(Schema rows) {
     int[] positions = columns.stream().mapToInt(name -> Columns.position(rows, name)).toArray();
+    List<List<Expression>> steps = SerializationUtil.deserializeFromBytes(steps());
     InternalRow input = new GenericInternalRow(positions.length);
     List<GenericInternalRow> outputs =
         steps.stream().map(step -> new GenericInternalRow(step.size())).toList();

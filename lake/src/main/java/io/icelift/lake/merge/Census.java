@@ -18,7 +18,7 @@ public final class Census implements Serializable {
   private static final int BYTES_PER_ENTRY = 128;
 
   private final List<Range> keyRanges;
-  private final List<Range> incrRange;
+
   private final int mostHashes;
   private long[] hashes = new long[0];
   private int hashCount;
@@ -30,7 +30,7 @@ public final class Census implements Serializable {
 
   public Census(MergeRules rules, int mostHashes) {
     this.keyRanges = Range.of(rules.columns(), rules.key(), !rules.byContent());
-    this.incrRange = Range.of(rules.columns(), rules.incr(), false);
+
     this.mostHashes = mostHashes;
   }
 
@@ -65,9 +65,7 @@ public final class Census implements Serializable {
     for (int i = 0; i < keyRanges.size(); i++) {
       keyRanges.get(i).add(other.keyRanges.get(i));
     }
-    for (int i = 0; i < incrRange.size(); i++) {
-      incrRange.get(i).add(other.incrRange.get(i));
-    }
+
     for (int i = 0; complete && i < other.hashCount; i += 2) {
       keep(other.hashes[i], other.hashes[i + 1]);
     }
@@ -80,9 +78,7 @@ public final class Census implements Serializable {
 
   /** What a task needs to pass over target rows that no incoming row can concern. */
   public Sieve sieve() {
-    return new Sieve(
-        hasAllHashes() ? Arrays.copyOf(hashes, hashCount) : null,
-        Expressions.and(keyBounds(), Range.allOf(incrRange)));
+    return new Sieve(hasAllHashes() ? Arrays.copyOf(hashes, hashCount) : null);
   }
 
   void addPresent(int size) {
@@ -93,7 +89,7 @@ public final class Census implements Serializable {
   void add(Entry.Kind kind, StructLike row, int size, long keyHash, long versionHash) {
     keyRanges.forEach(range -> range.add(row));
     if (kind == Entry.Kind.ROW) {
-      incrRange.forEach(range -> range.add(row));
+
       rows++;
     } else {
       leftOut++;

@@ -1,7 +1,6 @@
 package io.icelift.lake.merge;
 
 import java.io.Serializable;
-import org.apache.iceberg.expressions.Expression;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,11 +12,9 @@ public final class Sieve implements Serializable {
 
   // Open addressing. Stored hashes are made odd, so that zero marks a free slot.
   private final long @Nullable [] slots;
-  private final Expression equalRows;
 
   /** Takes null to let every row through. */
-  Sieve(long @Nullable [] hashes, Expression equalRows) {
-    this.equalRows = equalRows;
+  Sieve(long @Nullable [] hashes) {
     if (hashes == null) {
       slots = null;
       return;
@@ -35,11 +32,6 @@ public final class Sieve implements Serializable {
 
   boolean mayHave(long hash) {
     return slots == null || slots[slotOf(slots, hash | 1)] != 0;
-  }
-
-  /** True of every target row that can equal an incoming one. */
-  Expression equalRows() {
-    return equalRows;
   }
 
   private static int slotOf(long[] slots, long hash) {

@@ -2,8 +2,10 @@ package io.icelift.lake.merge;
 
 import io.icelift.lake.row.Bytes;
 import io.icelift.lake.row.RowCodec;
+import io.icelift.lake.write.PickedRows;
 import io.icelift.lake.write.TargetRows;
 import io.icelift.load.Columns;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
@@ -18,8 +20,6 @@ import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.expressions.Evaluator;
-import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.io.CloseableIterable;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +39,6 @@ public final class TargetEntries extends Entries {
   private final Iterator<NumberedFile> files;
   private final Layout identifying;
   private final Layout whole;
-  private final Evaluator withinEqualRows;
   private final RowCodec allColumns;
   private final MessageDigest digest = Entry.newDigest();
   private final Bytes packed = new Bytes();
@@ -56,133 +55,159 @@ public final class TargetEntries extends Entries {
     if (rules.scope() != null) {
       names.addAll(rules.scope().columns());
     }
-    this.identifying = new Layout(Columns.project(rules.columns(), names), rules);
-    this.withinEqualRows = new Evaluator(identifying.columns().asStruct(), sieve.equalRows());
-    this.whole = new Layout(rules.columns(), rules);
+    this.identifying = new Layout(Columns.project(rules.columns(), names), rules, false);
+    this.whole = new Layout(rules.columns(), rules, true);
     this.allColumns = new RowCodec(rules.columns(), Columns.names(rules.columns()));
   }
 
   @Override
   @Nullable Entry next() {
-    while (true) {
-      if (pass == null) {
-        if (!files.hasNext()) {
-          return null;
-        }
-        boolean comparesAll = !sieve.isSelective() && !rules.byContent();
-        pass = new Pass(files.next(), comparesAll ? whole : identifying, null);
-      }
-      Entry next = pass.next();
+    while (pass != null || files.hasNext()) {
+      Pass current =
+          pass != null
+              ? pass
+              : new Scan(
+                  files.next(), sieve.isSelective() || rules.byContent() ? identifying : whole);
+      pass = current;
+      Entry next = current.next();
       if (next != null) {
         return next;
       }
-      Pass ended = pass;
       close();
-      long[] toCompare = ended.toCompare.build().toArray();
-      pass = toCompare.length == 0 ? null : new Pass(ended.file, whole, toCompare);
+      pass = current.following();
     }
+    return null;
   }
 
   @Override
   public void close() {
-    try {
-      if (pass != null) {
-        pass.source.close();
-        pass = null;
-      }
+    try (Pass unused = pass) {
+      pass = null;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
+  private Entry entry(NumberedFile file, Layout layout, StructLike row, Bytes key, long position) {
+    byte[] content = NO_DIGEST;
+    if (layout.compared()) {
+      allColumns.write(row, packed.clear());
+      content = Entry.digest(packed.array(), 0, packed.size(), digest);
+    }
+    TargetRow.write(
+        Entry.begin(entry, Entry.Kind.TARGET, key),
+        file.number(),
+        position,
+        layout.inScope().test(row),
+        content);
+    return Entry.of(layout.incr().write(row, entry));
+  }
+
   /**
    * How to read rows that have these columns.
    *
-   * @param isWhole whether they are all that an upsert compares
+   * @param compared whether the rows are whole, and get a digest
    */
   private record Layout(
       Schema columns,
       Function<StructLike, Bytes> key,
       RowCodec incr,
       Predicate<StructLike> inScope,
-      boolean isWhole) {
-    Layout(Schema columns, MergeRules rules) {
+      boolean compared) {
+    Layout(Schema columns, MergeRules rules, boolean compared) {
       this(
           columns,
           rules.keyPacker(columns),
           new RowCodec(columns, rules.incr()),
           rules.scope() == null ? row -> true : rules.scope().tester(columns),
-          !rules.byContent() && columns.columns().equals(rules.columns().columns()));
+          compared);
     }
   }
 
   /** One reading of one file. */
-  private final class Pass {
+  private interface Pass extends Closeable {
+    @Nullable Entry next();
+
+    @Nullable Pass following();
+  }
+
+  /** Goes through all live rows, and puts off those that must be compared whole. */
+  private final class Scan implements Pass {
     private final NumberedFile file;
     private final Layout layout;
-    private final long @Nullable [] wanted;
     private final CloseableIterable<StructLike> source;
     private final Iterator<StructLike> rows;
     private final LongStream.Builder toCompare = LongStream.builder();
-    private int found;
 
-    /** Takes ascending positions to look at, or null for all. */
-    Pass(NumberedFile file, Layout layout, long @Nullable [] wanted) {
+    Scan(NumberedFile file, Layout layout) {
       this.file = file;
       this.layout = layout;
-      this.wanted = wanted;
-      this.source =
-          TargetRows.read(
-              table,
-              file.task(),
-              layout.columns(),
-              wanted == null ? Expressions.alwaysTrue() : sieve.equalRows());
+      this.source = TargetRows.read(table, file.task(), layout.columns());
       this.rows = source.iterator();
     }
 
-    @Nullable Entry next() {
-      while ((wanted == null || found < wanted.length) && rows.hasNext()) {
+    @Override
+    public @Nullable Entry next() {
+      while (rows.hasNext()) {
         StructLike row = rows.next();
-        long position = TargetRows.position(row, layout.columns());
-        if (wanted != null && position < wanted[found]) {
-          continue;
-        }
         Bytes key = layout.key().apply(row);
-        if (wanted != null) {
-          found++;
-        } else if (!sieve.mayHave(key.hash())) {
-          if (!rules.deletesAbsent()) {
-            continue;
-          }
-        } else if (!layout.isWhole() && mayBeEqual(row, key)) {
-          toCompare.add(position);
-          continue;
+        boolean incoming = sieve.mayHave(key.hash());
+        if (incoming && mayBeEqual(row, key)) {
+          toCompare.add(TargetRows.position(row, layout.columns()));
+        } else if (incoming || rules.deletesAbsent()) {
+          return entry(file, layout, row, key, TargetRows.position(row, layout.columns()));
         }
-        return entry(row, key, position);
       }
       return null;
     }
 
-    /** The bounds make sure that the second pass does not skip the row's group. */
-    private boolean mayBeEqual(StructLike row, Bytes key) {
-      return !rules.byContent()
-          && sieve.mayHave(layout.incr().write(row, packed.clear().put(key)).hash())
-          && withinEqualRows.eval(row);
+    @Override
+    public @Nullable Pass following() {
+      long[] positions = toCompare.build().toArray();
+      return positions.length == 0 ? null : new Comparison(file, positions);
     }
 
-    private Entry entry(StructLike row, Bytes key, long position) {
-      byte[] content = NO_DIGEST;
-      if (layout.isWhole()) {
-        allColumns.write(row, packed.clear());
-        content = Entry.digest(packed.array(), 0, packed.size(), digest);
+    @Override
+    public void close() throws IOException {
+      source.close();
+    }
+
+    private boolean mayBeEqual(StructLike row, Bytes key) {
+      return !layout.compared()
+          && !rules.byContent()
+          && sieve.mayHave(layout.incr().write(row, packed.clear().put(key)).hash());
+    }
+  }
+
+  private final class Comparison implements Pass {
+    private final NumberedFile file;
+    private final long[] positions;
+    private final PickedRows rows;
+    private int done;
+
+    Comparison(NumberedFile file, long[] positions) {
+      this.file = file;
+      this.positions = positions;
+      this.rows = new PickedRows(table, file.task(), whole.columns(), positions);
+    }
+
+    @Override
+    public @Nullable Entry next() {
+      if (done == positions.length) {
+        return null;
       }
-      TargetRow.write(
-          Entry.begin(entry, Entry.Kind.TARGET, key),
-          file.number(),
-          position,
-          layout.inScope().test(row),
-          content);
-      return Entry.of(layout.incr().write(row, entry));
+      StructLike row = rows.next();
+      return entry(file, whole, row, whole.key().apply(row), positions[done++]);
+    }
+
+    @Override
+    public @Nullable Pass following() {
+      return null;
+    }
+
+    @Override
+    public void close() throws IOException {
+      rows.close();
     }
   }
 }

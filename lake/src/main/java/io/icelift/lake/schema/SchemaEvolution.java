@@ -27,15 +27,16 @@ public final class SchemaEvolution {
   private final Schema current;
   private final TableShape shape;
   private final TableName table;
-  private final UpdateSchema update;
+  private final Transaction transaction;
   private final List<String> steps;
+  private @Nullable UpdateSchema update;
 
   private SchemaEvolution(
       Transaction transaction, TableShape shape, TableName table, List<String> steps) {
     this.current = transaction.table().schema();
     this.shape = shape;
     this.table = table;
-    this.update = transaction.updateSchema();
+    this.transaction = transaction;
     this.steps = steps;
   }
 
@@ -69,8 +70,16 @@ public final class SchemaEvolution {
       evolution.resetKey();
     }
     evolution.struct(null, evolution.current.asStruct(), shape.columns().asStruct());
-    // An update must be committed once it is begun; one that changes nothing leaves the metadata.
-    evolution.update.commit();
+    if (evolution.update != null) {
+      evolution.update.commit();
+    }
+  }
+
+  private UpdateSchema update() {
+    if (update == null) {
+      update = transaction.updateSchema();
+    }
+    return update;
   }
 
   private void resetKey() {
@@ -85,14 +94,14 @@ public final class SchemaEvolution {
                             current.findType(name),
                             Columns.find(shape.columns(), name).orElseThrow().type()));
     if (!identifiers.isEmpty() && !holds) {
-      update.setIdentifierFields(List.of());
+      update().setIdentifierFields(List.of());
       identifiers.stream()
           .filter(
               name ->
                   Columns.find(shape.columns(), name)
                       .filter(column -> fits(current.findType(name), column.type()))
                       .isPresent())
-          .forEach(update::makeColumnOptional);
+          .forEach(update()::makeColumnOptional);
       steps.add(
           "Dropped the identifier fields "
               + new TreeSet<>(identifiers)
@@ -109,14 +118,14 @@ public final class SchemaEvolution {
         if (parent != null && shape.drift() == TaskOptions.SchemaDrift.IGNORE) {
           steps.add("Left out the new field " + path + " (schema_drift: ignore).");
         } else if (permits("has a new column " + path, "Left out the new column " + path)) {
-          update.addColumn(parent, column.name(), storable(path, column.type()), column.doc());
+          update().addColumn(parent, column.name(), storable(path, column.type()), column.doc());
           steps.add("Added column " + path + " (" + column.type() + ").");
         }
       } else if (parent == null
           && shape.rebuilds()
           && shape.drift() == TaskOptions.SchemaDrift.EVOLVE
           && !fits(match.get().type(), column.type())) {
-        update
+        update()
             .deleteColumn(path)
             .addColumn(null, path, storable(path, column.type()), column.doc());
         steps.add(
@@ -155,7 +164,7 @@ public final class SchemaEvolution {
       if (permits(
           "has widened column " + path + " from " + present + " to " + incoming,
           "Kept column " + path + " as " + present + ", checking that each value fits")) {
-        update.updateColumn(path, incoming.asPrimitiveType());
+        update().updateColumn(path, incoming.asPrimitiveType());
         steps.add("Widened column " + path + " from " + present + " to " + incoming + ".");
       }
     } else if (!ValueConversions.isImplicit(incoming, present)) {
@@ -199,7 +208,7 @@ public final class SchemaEvolution {
                 + table
                 + ", and this load does not give it. Load it, or run with --full-refresh and schema_drift: evolve.");
       }
-      update.makeColumnOptional(path);
+      update().makeColumnOptional(path);
       steps.add("Made column " + path + " optional.");
     }
   }

@@ -15,7 +15,6 @@ import java.util.UUID;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.Schema;
-import org.apache.iceberg.SerializableTable;
 import org.apache.iceberg.Table;
 
 /**
@@ -40,8 +39,7 @@ public record Destination(Table table, Schema columns, String loadId, String own
                 + ", and this load does not give that column. Load it, or change partition_by.");
       }
     }
-    return new Destination(
-        SerializableTable.copyOf(table), loaded, UUID.randomUUID().toString(), ownerOf(task));
+    return new Destination(table, loaded, UUID.randomUUID().toString(), ownerOf(task));
   }
 
   /** Whether this sub-task wrote the file. */

@@ -23,7 +23,6 @@ import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.data.DeleteFilter;
 import org.apache.iceberg.data.parquet.InternalReader;
 import org.apache.iceberg.expressions.Expression;
-import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
@@ -51,8 +50,7 @@ public final class TargetRows {
    * Rows with these columns, reused from one to the next. Row groups that the plan's filter rules
    * out are skipped; single rows are not.
    */
-  public static CloseableIterable<StructLike> read(
-      Table table, FileScanTask task, Schema columns, Expression filter) {
+  public static CloseableIterable<StructLike> read(Table table, FileScanTask task, Schema columns) {
     if (task.file().format() != FileFormat.PARQUET) {
       throw new IceliftException(
           Fault.EXTERNAL,
@@ -69,7 +67,7 @@ public final class TargetRows {
         Parquet.read(table.io().newInputFile(task.file()))
             .project(read)
             .createReaderFunc(fileSchema -> InternalReader.create(read, fileSchema, constants))
-            .filter(Expressions.and(task.residual(), filter))
+            .filter(task.residual())
             .reuseContainers();
     String nameMapping = table.properties().get(TableProperties.DEFAULT_NAME_MAPPING);
     if (nameMapping != null) {
@@ -88,8 +86,7 @@ public final class TargetRows {
     Schema columns = Columns.project(destination.columns(), scope.columns());
     Predicate<StructLike> tester = scope.tester(columns);
     LongStream.Builder positions = LongStream.builder();
-    try (CloseableIterable<StructLike> rows =
-        read(destination.table(), task, columns, Expressions.alwaysTrue())) {
+    try (CloseableIterable<StructLike> rows = read(destination.table(), task, columns)) {
       for (StructLike row : rows) {
         if (tester.test(row)) {
           positions.add(position(row, columns));
