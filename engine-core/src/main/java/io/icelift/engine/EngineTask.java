@@ -3,6 +3,7 @@ package io.icelift.engine;
 import io.icelift.config.SourceRef;
 import io.icelift.config.TableName;
 import io.icelift.config.TaskOptions;
+import io.icelift.sql.FilledSql;
 import org.jspecify.annotations.Nullable;
 
 /** One sub-task's work on an engine. Used by one thread. */
@@ -20,7 +21,7 @@ public interface EngineTask extends AutoCloseable {
    * @param options for the datasource tables that it names
    * @throws IceliftException if the query is not valid
    */
-  QueryShape describe(String sql, @Nullable SourceTable source, TaskOptions options);
+  QueryShape describe(FilledSql sql, @Nullable SourceTable source, TaskOptions options);
 
   /** Reads a target's current state. The staged load is fenced against what is read here. */
   TargetTable target(TableName name);

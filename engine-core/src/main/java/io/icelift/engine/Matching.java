@@ -15,8 +15,14 @@ public sealed interface Matching extends Serializable {
    * @param version which of two rows of a key is the later: the incr_field, then the primary key
    * @param keyIsSourceKey whether the source holds one row per key, so that what it gives is always
    *     the latest version
+   * @param keysPerScope whether a row outside the scope is another row, even if it has the same key
    */
-  record ByKey(List<String> key, List<String> version, boolean keyIsSourceKey, Presence presence)
+  record ByKey(
+      List<String> key,
+      List<String> version,
+      boolean keyIsSourceKey,
+      boolean keysPerScope,
+      Presence presence)
       implements Matching {
     public ByKey {
       key = List.copyOf(key);

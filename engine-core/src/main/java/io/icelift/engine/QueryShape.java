@@ -1,6 +1,7 @@
 package io.icelift.engine;
 
 import java.util.Map;
+import java.util.Set;
 import org.apache.iceberg.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -9,20 +10,34 @@ import org.jspecify.annotations.Nullable;
  *
  * @param passedThrough for each output column that is a column of the source unchanged, that
  *     column's name in the source
+ * @param influences for each output column, what it depends on beside the source's row
+ * @param choosingVariables the variables that decide which rows come, and not just their values
  * @param combinesSourceRows what merges or picks among source rows, such as "an aggregate"; null
  *     when every source row is treated on its own
  * @param leavesRowsOut whether it has a filter or join, which can drop a source row
  * @param readsOtherTables whether rows also depend on tables that are not windowed
- * @param repeatable false if it calls the clock or a random function
  */
 public record QueryShape(
     Schema schema,
     Map<String, String> passedThrough,
+    Map<String, Set<Influence>> influences,
+    Set<String> choosingVariables,
     @Nullable String combinesSourceRows,
     boolean leavesRowsOut,
-    boolean readsOtherTables,
-    boolean repeatable) {
+    boolean readsOtherTables) {
   public QueryShape {
     passedThrough = Map.copyOf(passedThrough);
+    influences = Map.copyOf(influences);
+    choosingVariables = Set.copyOf(choosingVariables);
+  }
+
+  /** What can make two readings of one source row give different values. */
+  public sealed interface Influence {
+    record Variable(String name) implements Influence {}
+
+    /** The clock, or a random function. */
+    record Chance() implements Influence {}
+
+    record OtherTable() implements Influence {}
   }
 }

@@ -19,17 +19,15 @@ record Continuation(LoadState.Definition definition, Optional<String> rereadReas
   /**
    * Compares the stored definition with today's.
    *
-   * @param keepsRows whether the target has rows that stay
+   * @param old null if no rows stay that were loaded under a known definition
    * @throws IceliftException where no reread can make the old rows right
    */
   static Continuation of(
-      @Nullable LoadState stored,
+      LoadState.@Nullable Definition old,
       LoadState.Definition now,
       WriteMode mode,
-      TaskOptions.OnChange onChange,
-      boolean keepsRows) {
-    LoadState.Definition old = stored == null ? null : stored.definition();
-    if (old == null || !keepsRows) {
+      TaskOptions.OnChange onChange) {
+    if (old == null) {
       return new Continuation(now, Optional.empty());
     }
     if (mode == WriteMode.UPSERT && !old.key().isEmpty() && !old.key().equals(now.key())) {
@@ -60,8 +58,6 @@ record Continuation(LoadState.Definition definition, Optional<String> rereadReas
         onChange != TaskOptions.OnChange.KEEP && !old.selection().equals(now.selection());
     return new Continuation(
         Definitions.continuing(old, now),
-        selectsOthers
-            ? Optional.of("the variables that choose its rows have other values")
-            : Optional.empty());
+        selectsOthers ? Optional.of("its variables have other values") : Optional.empty());
   }
 }

@@ -12,6 +12,7 @@ import io.icelift.error.Secrets;
 import io.icelift.sql.SqlScripts;
 import io.icelift.sql.SqlSyntax;
 import io.icelift.sql.Variables;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -21,7 +22,6 @@ import java.util.TreeSet;
 import java.util.UUID;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
-import org.jspecify.annotations.Nullable;
 
 /** Notices that what defines a target's rows has changed since they were loaded. */
 final class Definitions {
@@ -33,25 +33,35 @@ final class Definitions {
    * @param loaded the columns that reach the target
    */
   static LoadState.Definition of(
-      EtlSubTaskConfig config,
-      WriteMode mode,
-      TransformSql sql,
-      Variables variables,
-      List<String> key,
-      Schema loaded) {
+      LoadInput input, RunContext run, WriteMode mode, List<String> key, Schema loaded) {
+    EtlSubTaskConfig config = input.config();
+    TransformSql sql = input.sql();
     TaskOptions options = config.options();
+    boolean dependsOnZone = !sql.text().isEmpty() || !options.columnTypes().isEmpty();
     String scope = Objects.requireNonNullElse(options.replaceWhere(), "");
     String fingerprint =
         digest(
             List.of(
-                identity(config.source()),
+                identity(input),
+                dependsOnZone ? run.zone().normalized().getId() : "",
                 Columns.fold(Objects.requireNonNullElse(config.incrField(), "")),
                 mode.toString(),
                 SqlScripts.normalized(sql.text(), sql.syntax()),
                 SqlScripts.normalized(scope, SqlSyntax.SPARK)));
-    String selection = digest(sql.choosingRunVariables().stream().map(variables::valueOf).toList());
+    // The date in a column labels the load. A parameter there goes into every row's value.
+    String selection =
+        digest(
+            sql.variables().stream()
+                .filter(
+                    name -> name.equals(Variables.BIZ_DATE) || !Variables.BUILT_IN.contains(name))
+                .filter(
+                    name ->
+                        input.choosingVariables().contains(name)
+                            || (mode == WriteMode.UPSERT && !name.equals(Variables.BIZ_DATE)))
+                .map(run.variables()::valueOf)
+                .toList());
     Map<String, String> columns = new TreeMap<>();
-    loaded
+    Columns.retyped(loaded, options.columnTypes())
         .columns()
         .forEach(column -> columns.put(Columns.fold(column.name()), typeName(column.type())));
     return new LoadState.Definition(
@@ -84,6 +94,18 @@ final class Definitions {
     return Optional.empty();
   }
 
+  /** Without the columns that someone has since dropped from the target, or renamed. */
+  static LoadState.Definition stillIn(Schema target, LoadState.Definition old) {
+    Map<String, String> columns = new HashMap<>(old.columns());
+    columns.keySet().removeIf(name -> Columns.find(target, name).isEmpty());
+    return new LoadState.Definition(
+        old.fingerprint(),
+        old.selection(),
+        old.key(),
+        columns,
+        old.complete().stream().filter(columns::containsKey).toList());
+  }
+
   /** The new definition, for a load that leaves old rows as they are. */
   static LoadState.Definition continuing(LoadState.Definition old, LoadState.Definition now) {
     return new LoadState.Definition(
@@ -100,12 +122,13 @@ final class Definitions {
   }
 
   // Credentials and driver settings can change without the rows changing.
-  private static String identity(@Nullable SourceRef source) {
-    if (source instanceof SourceRef.Database table) {
-      String server = Secrets.redactUrls(table.datasource().jdbcUrl()).replaceFirst("\\?.*", "");
-      return server + " " + Columns.fold(String.join(".", table.name()));
+  private static String identity(LoadInput input) {
+    String table = input.source() == null ? "" : input.source().description().name();
+    if (input.config().source() instanceof SourceRef.Database database && !table.isEmpty()) {
+      String server = Secrets.redactUrls(database.datasource().jdbcUrl()).replaceFirst("\\?.*", "");
+      return server + table.substring(database.datasource().name().length());
     }
-    return source == null ? "" : Columns.fold(source.toString());
+    return table;
   }
 
   private static String digest(List<String> parts) {

@@ -11,12 +11,16 @@ import io.icelift.engine.QueryShape;
 import io.icelift.engine.Rows;
 import io.icelift.engine.SourceDescription;
 import io.icelift.engine.SourceTable;
+import io.icelift.sql.SqlSyntax;
 import io.icelift.sql.Value;
 import io.icelift.sql.Variables;
 import io.icelift.watermark.Mark;
+import java.time.Instant;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
@@ -56,7 +60,7 @@ record LoadInput(
       Mark any = incr == null ? null : incr.earliest();
       query =
           engine.describe(
-              sql.filled(variables(run, source != null, any, any)),
+              sql.filled(variables(run, sql, source != null, any, any)),
               readsSource ? source : null,
               reading.withoutSplitBy());
       columns = Columns.select(query.schema(), Map.of(), config.options(), "the query");
@@ -76,7 +80,12 @@ record LoadInput(
 
   /** The SQL with its variables filled in. The marks are null where there is no incr_field. */
   String filledSql(RunContext run, @Nullable Mark from, @Nullable Mark to) {
-    return sql.filled(variables(run, query != null && source != null, from, to));
+    return sql.filled(variables(run, sql, query != null && source != null, from, to)).text();
+  }
+
+  /** The variables that decide which rows come. With any, a row left out may be another run's. */
+  Set<String> choosingVariables() {
+    return query == null ? sql.variables() : query.choosingVariables();
   }
 
   boolean readsSource() {
@@ -132,7 +141,7 @@ record LoadInput(
   }
 
   private static Variables variables(
-      RunContext run, boolean hasSource, @Nullable Mark from, @Nullable Mark to) {
+      RunContext run, TransformSql sql, boolean hasSource, @Nullable Mark from, @Nullable Mark to) {
     Variables variables = run.variables();
     if (hasSource) {
       variables = variables.with(Variables.SOURCE, new Value.Name(Rows.Query.SOURCE_VIEW));
@@ -140,8 +149,13 @@ record LoadInput(
     if (from == null || to == null) {
       return variables;
     }
+    // A MySQL connection keeps to one offset.
+    ZoneId zone =
+        sql.syntax() == SqlSyntax.MYSQL
+            ? run.zone().getRules().getOffset(Instant.now())
+            : run.zone();
     return variables
-        .with(Variables.WATERMARK_FROM, new Value.Point(from, run.zone()))
-        .with(Variables.WATERMARK_TO, new Value.Point(to, run.zone()));
+        .with(Variables.WATERMARK_FROM, new Value.Point(from, zone))
+        .with(Variables.WATERMARK_TO, new Value.Point(to, zone));
   }
 }

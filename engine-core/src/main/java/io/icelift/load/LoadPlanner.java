@@ -28,7 +28,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -112,23 +111,26 @@ final class LoadPlanner {
       notes.addAll(change.steps());
     }
 
-    LoadState stored = clears ? null : last;
+    LoadState stored = clears || !target.hasRows() ? null : last;
+    LoadState.Definition old =
+        (stored == null || stored.definition() == null)
+            ? null
+            : Definitions.stillIn(requireNonNull(target.schema()), stored.definition());
     Continuation continuation =
         Continuation.of(
-            stored,
-            Definitions.of(
-                config,
-                mode,
-                input.sql(),
-                run.variables(),
-                mode == WriteMode.UPSERT ? key : List.of(),
-                Columns.retyped(loaded, config.options().columnTypes())),
+            old,
+            Definitions.of(input, run, mode, mode == WriteMode.UPSERT ? key : List.of(), loaded),
             mode,
-            config.options().onChange(),
-            !clears && target.hasRows());
+            config.options().onChange());
     Increment increment = increment(stored, continuation, clears);
     LoadState.Definition definition = continuation.definition();
-    Matching matching = matching(loaded, definition, clears);
+    MatchingPlanner matcher = new MatchingPlanner(input, loaded, otherWriters);
+    Matching matching =
+        switch (mode) {
+          case REPLACE -> new Matching.None();
+          case UPSERT -> matcher.forUpsert(key, clears);
+          case APPEND -> matcher.forAppend(definition.complete(), clears);
+        };
     // A backfill reads too little to settle a changed definition.
     boolean keepsDefinition = stored != null && increment != null && run.isBackfill();
     LoadState state =
@@ -136,7 +138,7 @@ final class LoadPlanner {
             run.runId(),
             run.configVersion(),
             increment == null ? null : increment.next(),
-            keepsDefinition ? requireNonNull(stored).definition() : definition);
+            keepsDefinition ? old : definition);
     return new LoadPlan(
         config.key(),
         mode,
@@ -184,7 +186,7 @@ final class LoadPlanner {
   private TableShape shape(@Nullable String scope, LoadState.@Nullable Definition last) {
     TaskOptions options = config.options();
     boolean keyed =
-        mode == WriteMode.UPSERT
+        (mode == WriteMode.UPSERT && !MatchingPlanner.keysPerScope(config, otherWriters))
             || (mode == WriteMode.REPLACE
                 && scope == null
                 && input.query() == null
@@ -227,7 +229,7 @@ final class LoadPlanner {
     if (run.isBackfill()) {
       return Increment.backfill(watermark, source, incr, run);
     }
-    if (watermark != null && (reread.isPresent() || !target.hasRows() || !fits(watermark, incr))) {
+    if (watermark != null && (reread.isPresent() || !fits(watermark, incr))) {
       reread.ifPresent(reason -> notes.add("Read the whole source: " + reason + "."));
       watermark = null;
     }
@@ -245,83 +247,6 @@ final class LoadPlanner {
   private boolean holdsUnknownRows() {
     return target.hasRows()
         && otherWriters.stream().allMatch(other -> target.state(other.key()) == null);
-  }
-
-  private Matching matching(Schema loaded, LoadState.Definition definition, boolean clears) {
-    Optional<String> incr =
-        input.loadedIncr().filter(name -> Columns.find(loaded, name).isPresent());
-    if (mode == WriteMode.UPSERT) {
-      key.forEach(name -> Columns.require(loaded, name, "key_fields", target.name().toString()));
-      boolean keyIsSourceKey = !input.sourceKey().isEmpty() && key.containsAll(input.sourceKey());
-      if (!keyIsSourceKey && input.query() == null && input.incr() != null && incr.isEmpty()) {
-        throw incrNotLoaded("to tell the latest row of a key");
-      }
-      // Without incr_field, two rows of one key are no versions of each other.
-      List<String> version =
-          incr.isEmpty()
-              ? List.of()
-              : Stream.concat(incr.stream(), input.sourceKey().stream())
-                  .filter(name -> Columns.find(loaded, name).isPresent())
-                  .distinct()
-                  .toList();
-      return new Matching.ByKey(key, version, keyIsSourceKey, presence(clears));
-    }
-    if (mode == WriteMode.APPEND && input.incr() != null && incr.isEmpty()) {
-      throw incrNotLoaded("to tell rows that are already loaded");
-    }
-    if (mode == WriteMode.REPLACE || clears) {
-      return new Matching.None();
-    }
-    // A load time or a business date differs between two readings of one row.
-    QueryShape query = input.query();
-    boolean varies =
-        query != null
-            && (!query.repeatable() || (incr.isPresent() && input.sql().usesRunVariables()));
-    if (varies && query != null && query.passedThrough().isEmpty()) {
-      throw new Problem(
-              "custom_sql",
-              input.sql().text(),
-              "gives other values on every run, so an append cannot tell which rows it has loaded."
-                  + " Read ${source} and keep its columns, or use write_mode replace with replace_where.")
-          .failure();
-    }
-    List<String> compared =
-        Columns.names(loaded).stream()
-            .filter(name -> definition.complete().contains(Columns.fold(name)))
-            .filter(name -> !varies || input.passesThrough(name))
-            .toList();
-    if (compared.isEmpty()) {
-      throw new IceliftException(
-          Fault.CONFIG,
-          "No column is left by which to tell rows that are already loaded. Run with --full-refresh.");
-    }
-    return new Matching.ByContent(
-        compared, otherWriters.stream().map(EtlSubTaskConfig::key).toList());
-  }
-
-  private Matching.Presence presence(boolean clears) {
-    if (!config.options().syncDeletes() || clears) {
-      return Matching.Presence.ASSUMED;
-    }
-    if (input.incr() == null && !input.sql().choosesByVariables()) {
-      return Matching.Presence.INCOMING_ROWS;
-    }
-    if (!input.readsSource() || !key.stream().allMatch(input::passesThrough)) {
-      throw new Problem(
-              "options.sync_deletes",
-              "true",
-              "the key must be made of plain columns of ${source}, so that the source's keys can be read alone. Choose such a key, or remove the option.")
-          .failure();
-    }
-    return Matching.Presence.SOURCE_KEYS;
-  }
-
-  private IceliftException incrNotLoaded(String purpose) {
-    return new Problem(
-            "incr_field",
-            config.incrField(),
-            "is not among the loaded columns, and is needed there " + purpose + ". Load it.")
-        .failure();
   }
 
   private Rows rows(Schema loaded, @Nullable Increment increment) {
@@ -358,7 +283,7 @@ final class LoadPlanner {
     if (mode != WriteMode.UPSERT
         || !filters
         || !input.readsSource()
-        || input.sql().choosesByVariables()
+        || !input.choosingVariables().isEmpty()
         || (query != null && query.combinesSourceRows() != null)) {
       return false;
     }
@@ -367,12 +292,8 @@ final class LoadPlanner {
           "The key is not made of plain columns of ${source}, so a row that the query stops giving stays in the target.");
       return false;
     }
-    List<EtlSubTaskConfig> sameSource =
-        otherWriters.stream()
-            .filter(other -> Objects.equals(other.source(), config.source()))
-            .toList();
-    if (!sameSource.isEmpty() && config.options().replaceWhere() == null) {
-      throw LoadRules.needsScope(config, sameSource, "its condition").failure();
+    if (!otherWriters.isEmpty() && config.options().replaceWhere() == null) {
+      throw LoadRules.needsScope(config, otherWriters, "its condition").failure();
     }
     return true;
   }

@@ -4,6 +4,7 @@ import io.icelift.EtlSubTaskConfig;
 import io.icelift.Transform;
 import io.icelift.config.SourceRef;
 import io.icelift.error.Problem;
+import io.icelift.sql.FilledSql;
 import io.icelift.sql.SqlScripts;
 import io.icelift.sql.SqlSyntax;
 import io.icelift.sql.Variables;
@@ -17,8 +18,6 @@ import java.util.function.Supplier;
  * @param text empty for a plain copy
  */
 record TransformSql(String text, SqlSyntax syntax, boolean isQuery) {
-  private static final Set<String> WINDOWING =
-      Set.of(Variables.SOURCE, Variables.WATERMARK_FROM, Variables.WATERMARK_TO);
 
   static TransformSql of(EtlSubTaskConfig config, Transform transform) {
     SourceRef source = config.source();
@@ -43,25 +42,8 @@ record TransformSql(String text, SqlSyntax syntax, boolean isQuery) {
     return Variables.usedIn(text, syntax);
   }
 
-  /** Whether a row's values can depend on the run's date or parameters. */
-  boolean usesRunVariables() {
-    return !WINDOWING.containsAll(variables());
-  }
-
-  /** The run's date and parameters, where they decide which rows are loaded. */
-  List<String> choosingRunVariables() {
-    return Variables.choosingIn(text, syntax).stream()
-        .filter(name -> !WINDOWING.contains(name))
-        .toList();
-  }
-
-  /** Whether a row that is left out today may well have been wanted on another run. */
-  boolean choosesByVariables() {
-    return !Set.of(Variables.SOURCE).containsAll(Variables.choosingIn(text, syntax));
-  }
-
-  String filled(Variables variables) {
-    return asProblem(text, () -> variables.fill(text, syntax));
+  FilledSql filled(Variables variables) {
+    return asProblem(text, () -> variables.fillAndLocate(text, syntax));
   }
 
   private static <T> T asProblem(String sql, Supplier<T> step) {

@@ -4,7 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import io.icelift.config.CustomSql;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 
@@ -114,6 +116,25 @@ public final class SqlScripts {
   public static List<String> statements(String text) {
     checkSize(text);
     return split(text, SqlSyntax.SPARK).stream().map(SqlScripts::join).toList();
+  }
+
+  /** The lower-case words and quoted names of a condition, but for those only tested for NULL. */
+  public static Set<String> namesCompared(String condition, SqlSyntax syntax) {
+    List<Token> tokens = significant(SqlLexer.tokens(condition, syntax));
+    Set<String> names = new HashSet<>();
+    for (int i = 0; i < tokens.size(); i++) {
+      Token token = tokens.get(i);
+      if (token.kind() != Token.Kind.STRING
+          && !(i + 1 < tokens.size() && tokens.get(i + 1).is("IS"))) {
+        names.add(
+            token
+                .text()
+                .replaceAll("^[`\"]|[`\"]$", "")
+                .replace("``", "`")
+                .toLowerCase(Locale.ROOT));
+      }
+    }
+    return names;
   }
 
   /** The same for texts that differ only in spacing and comments. */

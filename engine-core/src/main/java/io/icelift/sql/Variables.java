@@ -6,6 +6,7 @@ import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -55,19 +56,19 @@ public final class Variables {
     return names(SqlLexer.tokens(sql, syntax).stream());
   }
 
-  /** Those that can choose rows: all but the ones in the columns of a leading SELECT. */
-  public static Set<String> choosingIn(String sql, SqlSyntax syntax) {
-    List<Token> tokens = SqlLexer.tokens(sql, syntax);
-    boolean selects = !tokens.isEmpty() && tokens.get(0).is("SELECT");
-    return names(tokens.stream().dropWhile(token -> selects && !token.is("FROM")));
-  }
-
   /** The value of a variable that {@link #usedIn} named. */
   public String valueOf(String name) {
     return value(name).text();
   }
 
   public String fill(String sql, SqlSyntax syntax) {
+    return fillAndLocate(sql, syntax).text();
+  }
+
+  /** The places leave out <code>${source}</code>, which is no value. */
+  public FilledSql fillAndLocate(String sql, SqlSyntax syntax) {
+    List<FilledSql.Place> places = new ArrayList<>();
+    int start = 0;
     List<Token> tokens = SqlLexer.tokens(sql, syntax);
     StringBuilder filled = new StringBuilder();
     for (int i = 0; i < tokens.size(); i++) {
@@ -75,9 +76,17 @@ public final class Variables {
       boolean dotted =
           (i > 0 && tokens.get(i - 1).is("."))
               || (i + 1 < tokens.size() && tokens.get(i + 1).is("."));
-      filled.append(token.kind() == Token.Kind.GAP ? token.text() : fill(token, dotted, syntax));
+      String text = token.kind() == Token.Kind.GAP ? token.text() : fill(token, dotted, syntax);
+      int end = start + text.codePointCount(0, text.length());
+      for (String name : token.text().contains("${") ? names(Stream.of(token)) : Set.<String>of()) {
+        if (!name.equals(SOURCE)) {
+          places.add(new FilledSql.Place(name, start, end));
+        }
+      }
+      filled.append(text);
+      start = end;
     }
-    return filled.toString();
+    return new FilledSql(filled.toString(), places);
   }
 
   private String fill(Token token, boolean dotted, SqlSyntax syntax) {

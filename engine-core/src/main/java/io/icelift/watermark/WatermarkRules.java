@@ -7,7 +7,6 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.zone.ZoneOffsetTransition;
-import java.util.Comparator;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +45,7 @@ public final class WatermarkRules {
     Mark safeFrom =
         largest.kind() == Mark.Kind.INTEGER
             ? safeInteger(last, largest, database, lookback)
-            : safeTime(largest, database.oldestTransaction());
+            : safeTime(largest, database.oldestTransaction(), lookback);
     boolean seenBefore = last.seenAt() != null && largest.equals(last.largest());
     return new Watermark(
         column,
@@ -57,13 +56,15 @@ public final class WatermarkRules {
   }
 
   /** An age is subtracted, not a start time compared, because the column's zone is unknown. */
-  private static Mark safeTime(Mark largest, @Nullable Duration oldestTransaction) {
+  private static Mark safeTime(
+      Mark largest, @Nullable Duration oldestTransaction, Lookback lookback) {
     Duration margin =
         oldestTransaction == null || oldestTransaction.isZero()
             ? Duration.ZERO
             : oldestTransaction.plus(ROUNDING);
     if (largest.kind() == Mark.Kind.LOCAL_TIME) {
-      margin = margin.plus(fallBackAt(largest.toLocalDateTime()));
+      LocalDateTime last = largest.toLocalDateTime();
+      margin = margin.plus(clockChange(last.minus(margin).minus(lookback.time()), last));
     }
     return largest.minus(margin);
   }
@@ -79,19 +80,29 @@ public final class WatermarkRules {
     return seenAt != null && seenAt.isBefore(database.clock().minus(age)) ? last.largest() : null;
   }
 
-  /** How far the clocks go back in any zone that shows this time twice. */
-  private static Duration fallBackAt(LocalDateTime time) {
-    // Loading every zone's rules takes long, and clocks go back only at night.
-    if (time.getHour() >= 5 && time.getHour() < 21) {
+  /** The most that any zone's clocks show twice at the end of this span, or skip within it. */
+  private static Duration clockChange(LocalDateTime from, LocalDateTime to) {
+    // Loading every zone's rules takes long, and clocks are changed only at night.
+    if (from.toLocalDate().equals(to.toLocalDate()) && from.getHour() >= 5 && to.getHour() < 21) {
       return Duration.ZERO;
     }
-    return ZoneId.getAvailableZoneIds().stream()
-        .map(zone -> ZoneId.of(zone).getRules().getTransition(time))
-        .filter(transition -> transition != null && transition.isOverlap())
-        .map(ZoneOffsetTransition::getDuration)
-        .map(Duration::abs)
-        .max(Comparator.naturalOrder())
-        .orElse(Duration.ZERO);
+    Duration longest = Duration.ZERO;
+    for (String id : ZoneId.getAvailableZoneIds()) {
+      ZoneId zone = ZoneId.of(id);
+      ZoneOffsetTransition last =
+          zone.getRules()
+              .previousTransition(
+                  to.atZone(zone).withLaterOffsetAtOverlap().toInstant().plusSeconds(1));
+      boolean matters =
+          last != null
+              && (last.isGap()
+                  ? !last.getDateTimeAfter().isBefore(from)
+                  : to.isBefore(last.getDateTimeBefore()));
+      if (matters && last != null && last.getDuration().abs().compareTo(longest) > 0) {
+        longest = last.getDuration().abs();
+      }
+    }
+    return longest;
   }
 
   private static @Nullable Mark larger(@Nullable Mark one, @Nullable Mark other) {

@@ -64,11 +64,11 @@ class VariablesTest {
   }
 
   @Test
-  void tellsVariablesThatChooseRowsFromThoseThatLabelThem() {
-    String sql = "SELECT ${biz_date-1} AS d FROM ${source} WHERE r = '${Region}' -- ${x}";
-    assertThat(Variables.usedIn(sql, SqlSyntax.SPARK))
-        .containsExactly("biz_date", "region", "source");
-    assertThat(Variables.choosingIn(sql, SqlSyntax.SPARK)).containsExactly("region", "source");
+  void tellsWhereValuesStand() {
+    String sql = "SELECT '\uD83E\uDDCA', ${biz_date-1} FROM t WHERE r = '${V}' -- ${x}";
+    assertThat(Variables.usedIn(sql, SqlSyntax.SPARK)).containsExactly("biz_date", "v");
+    assertThat(new Variables(DAY, Map.of("v", "x")).fillAndLocate(sql, SqlSyntax.SPARK).places())
+        .containsExactly(new FilledSql.Place("biz_date", 12, 29), new FilledSql.Place("v", 47, 50));
   }
 
   @Property(seed = "1", tries = 500)

@@ -35,6 +35,7 @@ class WatermarkRulesTest {
     "LOCAL_TIME, 2024-05-01 10:00:05, 3600, 2024-05-01 08:55:04",
     "LOCAL_TIME, 2024-11-03 01:50:00, 0, 2024-11-03 00:45:00",
     "INSTANT, 2024-11-03 01:50:00Z, 0, 2024-11-03 01:45:00Z",
+    "LOCAL_TIME, 2024-03-10 03:00:00, 0, 2024-03-10 01:55:00",
     "DATE, 2024-05-01, 0, 2024-04-30",
   })
   void theNextWindowStartsBeforeOpenTransactionsLookbackAndAFallBack(

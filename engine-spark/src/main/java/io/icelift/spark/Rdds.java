@@ -40,6 +40,11 @@ final class Rdds {
   }
 
   static <T> JavaRDD<T> inOnePartition(JavaRDD<T> input) {
+    if (input.getNumPartitions() == 0) {
+      return mapPartitions(
+          of(JavaSparkContext.fromSparkContext(input.context()), List.of(0)),
+          unused -> List.<T>of().iterator());
+    }
     return input.getNumPartitions() == 1
         ? input
         : new CoalescedRDD<>(input.rdd(), 1, Option.empty(), Rdds.<T>tag()).toJavaRDD();

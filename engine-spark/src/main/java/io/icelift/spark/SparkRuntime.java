@@ -80,7 +80,11 @@ final class SparkRuntime implements AutoCloseable {
     try {
       return start.get();
     } catch (ExecutionException e) {
-      throw LakeFailures.of("start Spark", requireNonNull(e.getCause()));
+      String cause = LakeFailures.of("start Spark", requireNonNull(e.getCause())).getMessage();
+      throw new IceliftException(
+          Fault.USAGE,
+          cause + ". Check the spark settings and spark-submit's options.",
+          e.getCause());
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new IceliftException(Fault.CANCELLED, "Interrupted while Spark was starting.", e);

@@ -113,11 +113,9 @@ final class SparkStagedLoad implements StagedLoad {
         wanted + (census != null && plan.rows() instanceof Rows.Copy ? census.leftOut() : 0);
     long invalid =
         invalidInSql + (census == null ? streamed.invalidValues() : census.invalidValues());
-    boolean syncs =
-        plan.matching() instanceof Matching.ByKey byKey
-            && byKey.presence() != Matching.Presence.ASSUMED;
+
     Long present = null;
-    if (plan.clears() || syncs) {
+    if (plan.clears() || syncsDeletes()) {
       present = wanted + (census == null ? 0 : census.present());
     }
     return new Counts(
@@ -150,6 +148,11 @@ final class SparkStagedLoad implements StagedLoad {
     } catch (RuntimeException e) {
       LOG.warn("Could not remove all staged files of {}", plan.target().name(), e);
     }
+  }
+
+  private boolean syncsDeletes() {
+    return plan.matching() instanceof Matching.ByKey byKey
+        && byKey.presence() != Matching.Presence.ASSUMED;
   }
 
   /** The one reading of the source. */
@@ -242,7 +245,10 @@ final class SparkStagedLoad implements StagedLoad {
     if (plan.matching() instanceof Matching.ByContent) {
       return Publisher.Conflicts.of(Expressions.alwaysFalse());
     }
-    return Publisher.Conflicts.of(merge == null ? Expressions.alwaysTrue() : merge.targetRows());
+    return new Publisher.Conflicts(
+        merge == null ? Expressions.alwaysTrue() : merge.targetRows(),
+        false,
+        syncsDeletes() && scope == null);
   }
 
   private static Streamed stream(

@@ -14,6 +14,7 @@ import io.icelift.lake.LakeTarget;
 import io.icelift.spark.sql.QueryInspector;
 import io.icelift.spark.sql.SourceReads;
 import io.icelift.spark.sql.TaskSql;
+import io.icelift.sql.FilledSql;
 import java.time.ZoneId;
 import java.util.function.Consumer;
 import org.apache.spark.sql.Dataset;
@@ -64,9 +65,11 @@ final class SparkTask implements EngineTask {
   }
 
   @Override
-  public QueryShape describe(String query, @Nullable SourceTable source, TaskOptions options) {
+  public QueryShape describe(FilledSql query, @Nullable SourceTable source, TaskOptions options) {
     reads.useOptions(options);
-    return jobs.run("run custom_sql", () -> QueryInspector.inspect(sql.query(query, source, null)));
+    return jobs.run(
+        "run custom_sql",
+        () -> QueryInspector.inspect(sql.query(query.text(), source, null), query.places()));
   }
 
   @Override

@@ -69,6 +69,8 @@ class QueryTest extends LoadTestBase {
       value = {
         "SELECT id, max(ts) AS ts FROM ${source} GROUP BY id | an aggregate",
         "WITH s AS (SELECT * FROM ${source}) SELECT DISTINCT * FROM s | DISTINCT",
+        "SELECT * FROM shop.orders WHERE id NOT IN (SELECT id FROM ${source}) | a subquery",
+        "SELECT * FROM ${source} WHERE id + 1 IN (SELECT id FROM ${source}) | a subquery",
         "SELECT * FROM ${source} LIMIT 5 | LIMIT",
         "SELECT *, count(*) OVER (PARTITION BY status) AS n FROM ${source} | a window function",
         "SELECT a.* FROM ${source} a JOIN ${source} b ON a.id = b.id + 1 | a self-join",
@@ -183,5 +185,50 @@ class QueryTest extends LoadTestBase {
             Fault.CONFIG,
             () -> TestLake.ENGINE.tablesOf(List.of("SELECT * FROM t WHERE WHERE x = = 1")))
         .hasMessageContaining("Syntax error");
+  }
+
+  @Test
+  void aQueryMayAskWhichOfAnotherTablesRowsAreInTheWindow() {
+    Job job =
+        orders(Server.H2)
+            .incr("ts")
+            .set("write_mode", "upsert")
+            .set("key_fields", "status")
+            .sql(
+                "SELECT status, count(*) AS n FROM shop.orders WHERE status IN (SELECT status FROM ${source}) GROUP BY status");
+    source.execute(
+        "INSERT INTO orders VALUES (1, 'a', "
+            + at("01:00:00")
+            + "), (2, 'b', "
+            + at("10:00:00")
+            + ")");
+    job.run();
+    source.execute("INSERT INTO orders VALUES (3, 'a', " + at("11:00:00") + ")");
+    job.run();
+    assertThat(job.rows("*")).containsExactlyInAnyOrder("a|2", "b|1");
+  }
+
+  @Test
+  void aLakeSourceThatWasEmptiedOrHasAnotherKeyIsFollowed() {
+    Job ods = orders(Server.MYSQL);
+    Job dwd =
+        new Job(source, "dwd")
+            .set("source_table", ods.target())
+            .incr("ts")
+            .option("sync_deletes", "true")
+            .option("allow_empty", "true");
+    source.execute("INSERT INTO orders VALUES (1, 'a', " + at("08:00:00") + ")");
+    ods.run();
+    dwd.run();
+    TestLake.sql("TRUNCATE TABLE " + ods.target());
+    dwd.run();
+    assertThat(dwd.rows("id")).isEmpty();
+
+    source.execute(
+        "ALTER TABLE orders DROP PRIMARY KEY, ADD PRIMARY KEY (id, status)",
+        "INSERT INTO orders VALUES (1, 'b', " + at("09:00:00") + ")");
+    ods.run();
+    dwd.option("sync_deletes", "false").run();
+    assertEqualsSource(dwd, "orders", "id, status");
   }
 }

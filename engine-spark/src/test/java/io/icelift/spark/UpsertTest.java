@@ -12,6 +12,8 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -288,5 +290,103 @@ class UpsertTest extends LoadTestBase {
         .hasMessageContaining("Choose a date, timestamp or integer column");
     assertFails(Fault.CONFIG, () -> job.incr("ts").option("exclude_columns", "id").run())
         .hasMessageContainingAll("key_fields", "[id]");
+  }
+
+  @Test
+  void shardsWithScopesOfTheirOwnMayHaveTheSameKeys() {
+    Job east = orders(Server.H2);
+    Job west =
+        table(Server.H2, "west", "id INT PRIMARY KEY, status VARCHAR(20), ts TIMESTAMP")
+            .into("orders")
+            .beside(east);
+    Map.of("east", east, "west", west)
+        .forEach(
+            (name, job) ->
+                job.incr("ts")
+                    .set("write_mode", "upsert")
+                    .sql("SELECT *, '" + name + "' AS shard FROM ${source}")
+                    .option("replace_where", "shard = '" + name + "'"));
+    source.execute(
+        "INSERT INTO orders VALUES (1, 'a', " + at("10:00:00") + ")",
+        "INSERT INTO west SELECT * FROM orders");
+    Stream.of(east, west, east, west).forEach(Job::run);
+    assertThat(east.rows("id, shard")).containsExactlyInAnyOrder("1|east", "1|west");
+  }
+
+  @Test
+  void theDateInAColumnOnlyLabelsRowsButAParameterThereChangesThemAll() {
+    Job job =
+        orders(Server.H2)
+            .incr("ts")
+            .set("write_mode", "upsert")
+            .parameter("rate", "-1")
+            .sql(
+                "SELECT *, extract(YEAR FROM ts) AS y, ${biz_date} AS dt, id * ${rate} AS x FROM ${source} WHERE status <> 'X'");
+    source.execute(
+        "INSERT INTO orders VALUES (1, 'a', "
+            + at("01:00:00")
+            + "), (2, 'a', "
+            + at("10:00:00")
+            + ")");
+    job.run();
+    source.execute("UPDATE orders SET status = 'X' WHERE id = 2");
+    assertThat(job.on("2024-06-01").run().rowsRead()).isZero();
+    assertThat(job.rows("id")).containsExactly("1");
+    job.parameter("rate", "10").run();
+    assertThat(job.rows("x")).containsExactly("10");
+  }
+
+  @Test
+  void aVariableThatReachesAFilterThroughAColumnOnlySelects() {
+    Job job =
+        orders(Server.H2)
+            .incr("ts")
+            .set("write_mode", "upsert")
+            .sql(
+                "SELECT id, status, ts FROM (SELECT *, ${wanted} AS w FROM ${source}) WHERE status = w");
+    source.execute(
+        "INSERT INTO orders VALUES (1, 'a', "
+            + at("10:00:00")
+            + "), (2, 'b', "
+            + at("08:00:00")
+            + ")");
+    job.parameter("wanted", "a").run();
+    job.parameter("wanted", "b").run();
+    assertEqualsSource(job, "orders", "id, status");
+  }
+
+  @Test
+  void aWatermarkVariableMeansTheSameInstantToMySqlWhateverItsSeason() {
+    Job job =
+        table(Server.MYSQL, "t", "id INT PRIMARY KEY, ts TIMESTAMP NULL")
+            .incr("ts")
+            .sql("ts >= ${watermark_from}");
+    // Shanghai kept summer time in 1990.
+    source.execute("INSERT INTO t VALUES (1, '1990-07-01 10:00:00')");
+    job.run();
+    source.execute("INSERT INTO t VALUES (2, '1990-07-01 10:30:00')");
+    job.run();
+    assertEqualsSource(job, "t", "id");
+  }
+
+  @Test
+  void comparesUnchangedRowsThatLieInManyPagesAndRowGroups() {
+    Job job =
+        table(Server.H2, "t", "id INT PRIMARY KEY, body VARCHAR(999), ts TIMESTAMP")
+            .incr("ts")
+            .option(
+                "table_properties",
+                "{write.parquet.page-row-limit: 200, write.parquet.page-size-bytes: 30000, write.parquet.row-group-size-bytes: 100000, write.parquet.compression-codec: uncompressed}");
+    source.execute(
+        "INSERT INTO t SELECT n, n || REPEAT('x', CASE WHEN n BETWEEN 2000 AND 3000 THEN 900 ELSE 1 END), CASE WHEN MOD(n, 777) IN (0, 1) THEN TIMESTAMP "
+            + at("10:00:00")
+            + " ELSE TIMESTAMP "
+            + at("01:00:00")
+            + " END FROM SYSTEM_RANGE(1, 9000) r(n)");
+    job.run();
+    source.execute("UPDATE t SET body = 'same time' WHERE id = 2332");
+    LoadResult result = job.run();
+    assertThat(List.of(result.rowsRead(), result.rowsWritten())).containsExactly(23L, 1L);
+    assertEqualsSource(job, "t", "id, body");
   }
 }

@@ -68,7 +68,7 @@ class ValuesTest extends LoadTestBase {
         new Case("BLOB", "X'00FF'", "0x00FF"),
         new Case("SET('a','b')", "'b,a'", "a,b"),
         new Case("VARCHAR(9) CHARSET gbk", "'客户'", "客户"),
-        new Case("TEXT", "'\uD83E\uDDCA '", "\uD83E\uDDCA "));
+        new Case("TEXT CHARSET utf8mb4", "'\uD83E\uDDCA '", "\uD83E\uDDCA "));
   }
 
   @ParameterizedTest

@@ -230,6 +230,9 @@ public final class LakeTarget implements TargetTable {
     if (shape.comment() != null) {
       properties.put(COMMENT, shape.comment());
     }
+    if (!schema.identifierFieldIds().isEmpty()) {
+      properties.put(SchemaEvolution.KEY_FROM_SOURCE, "true");
+    }
     properties.putAll(shape.properties());
     Catalog.TableBuilder builder =
         catalog

@@ -45,12 +45,14 @@ public final class Publisher {
    * The rows that must not have changed since the load looked at the table.
    *
    * @param replacesAll whether the load deletes every row without having listed them
+   * @param deletesAnyAbsent whether it deletes whatever its source lacks, whoever wrote it
    */
-  public record Conflicts(Expression rows, boolean replacesAll) {
-    public static final Conflicts REPLACING_ALL = new Conflicts(Expressions.alwaysTrue(), true);
+  public record Conflicts(Expression rows, boolean replacesAll, boolean deletesAnyAbsent) {
+    public static final Conflicts REPLACING_ALL =
+        new Conflicts(Expressions.alwaysTrue(), true, false);
 
     public static Conflicts of(Expression rows) {
-      return new Conflicts(rows, false);
+      return new Conflicts(rows, false, false);
     }
   }
 
@@ -84,6 +86,12 @@ public final class Publisher {
   public Outcome publish(Delta delta, Conflicts conflicts) {
     LakeTarget latest = base;
     boolean changesRows = !delta.isEmpty() || (conflicts.replacesAll() && base.hasRows());
+    // The rows that other sub-tasks' watermarks stood for are gone.
+    boolean endsOtherStates =
+        changesRows
+            && (conflicts.replacesAll()
+                || !base.hasRows()
+                || (conflicts.deletesAnyAbsent() && delta.rowsDeleted() > 0));
     for (int race = 1; ; race++) {
       BaseTransaction transaction = latest.begin(shape, new ArrayList<>());
       LoadState stored = latest.state(task);
@@ -96,9 +104,9 @@ public final class Publisher {
       }
       try {
         if (changesRows) {
-          write(transaction, delta, conflicts);
+          describeAndCommit(write(transaction, delta, conflicts), endsOtherStates);
         }
-        return new Outcome.Published(commit(transaction, changesRows, conflicts.replacesAll()));
+        return new Outcome.Published(commit(transaction, changesRows, endsOtherStates));
       } catch (ValidationException e) {
         if (!onlyCompactedUpTo(latest)) {
           throw conflict(e);
@@ -129,7 +137,7 @@ public final class Publisher {
     }
   }
 
-  private void write(Transaction transaction, Delta delta, Conflicts conflicts) {
+  private SnapshotUpdate<?> write(Transaction transaction, Delta delta, Conflicts conflicts) {
     Snapshot matched = base.snapshot();
     if (conflicts.replacesAll()) {
       OverwriteFiles overwrite =
@@ -138,12 +146,7 @@ public final class Publisher {
       if (matched != null) {
         overwrite.validateFromSnapshot(matched.snapshotId());
       }
-      overwrite
-          .validateNoConflictingData()
-          .validateNoConflictingDeletes()
-          .set(StoredStates.CLEARED, "true");
-      describeAndCommit(overwrite);
-      return;
+      return overwrite.validateNoConflictingData().validateNoConflictingDeletes();
     }
     RowDelta rows = transaction.newRowDelta();
     delta.addedData().forEach(rows::addRows);
@@ -153,26 +156,28 @@ public final class Publisher {
     if (matched != null) {
       rows.validateFromSnapshot(matched.snapshotId());
     }
-    rows.conflictDetectionFilter(conflicts.rows())
+    return rows.conflictDetectionFilter(conflicts.rows())
         .validateDataFilesExist(delta.referencedData())
         .validateDeletedFiles()
         .validateNoConflictingDataFiles()
         .validateNoConflictingDeleteFiles();
-    describeAndCommit(rows);
   }
 
-  private void describeAndCommit(SnapshotUpdate<?> update) {
+  private void describeAndCommit(SnapshotUpdate<?> update, boolean endsOtherStates) {
+    if (endsOtherStates) {
+      update.set(StoredStates.CLEARED, "true");
+    }
     update.set("icelift.run-id", state.runId());
     update.set("icelift.config-version", Long.toString(state.configVersion()));
     update.set(property, StateFormat.write(state, loadId, null));
     update.commit();
   }
 
-  private @Nullable Long commit(Transaction transaction, boolean changesRows, boolean replacesAll) {
+  private @Nullable Long commit(
+      Transaction transaction, boolean changesRows, boolean endsOtherStates) {
     Snapshot snapshot = transaction.table().currentSnapshot();
     UpdateProperties properties = transaction.updateProperties();
-    if (replacesAll) {
-      // The rows that other sub-tasks' watermarks stood for are gone.
+    if (endsOtherStates) {
       transaction.table().properties().keySet().stream()
           .filter(key -> key.startsWith(StoredStates.PREFIX) && !key.equals(property))
           .forEach(properties::remove);

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class StoredStates {
   static final String PREFIX = "icelift.state.";
 
-  /** Marks a snapshot that replaced every row, and so ended all earlier states. */
+  /** Marks a snapshot that ended the states of all other sub-tasks. */
   static final String CLEARED = "icelift.cleared";
 
   private StoredStates() {}

@@ -4,13 +4,19 @@ import io.icelift.engine.Cancellation;
 import io.icelift.engine.Observation;
 import io.icelift.engine.SourceDescription;
 import io.icelift.engine.SourceTable;
+import io.icelift.error.Problem;
 import io.icelift.jdbc.dialect.Dialect;
 import io.icelift.jdbc.dialect.TableInfo;
+import io.icelift.sql.SqlScripts;
+import io.icelift.sql.SqlSyntax;
 import io.icelift.watermark.Watermark;
 import io.icelift.watermark.Window;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
+import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
 /** A table or view that has been looked up for one sub-task. */
@@ -94,6 +100,7 @@ public final class JdbcTable implements SourceTable {
    * @param connections how many the scan may use in all, the holder of a snapshot included
    */
   public JdbcScan scan(ScanRequest request, int connections) {
+    refuseWrongOffsets(request.condition());
     Filters filters = new Filters(table, dialect);
     ScanQuery query = ScanQuery.of(filters, request);
     int readers =
@@ -121,6 +128,26 @@ public final class JdbcTable implements SourceTable {
                         (i + 1) + " of " + ranges.size()))
             .toList(),
         snapshot);
+  }
+
+  /** At one fixed offset, a condition on instants is an hour out for half of the year. */
+  private void refuseWrongOffsets(@Nullable String condition) {
+    if (condition == null || !dialect.missesClockChanges()) {
+      return;
+    }
+    Set<String> compared = SqlScripts.namesCompared(condition, SqlSyntax.MYSQL);
+    for (Types.NestedField column : description().schema().columns()) {
+      if (column.type().equals(Types.TimestampType.withZone())
+          && compared.contains(column.name().toLowerCase(Locale.ROOT))) {
+        throw new Problem(
+                "custom_sql",
+                condition,
+                "compares the TIMESTAMP column "
+                    + column.name()
+                    + ", which MySQL cannot be relied on to do in a zone with daylight saving time. Write it as a query: SELECT * FROM ${source} WHERE ...")
+            .failure();
+      }
+    }
   }
 
   private List<String> ranges(SplitKey key, int count, ScanRequest request, Filters filters) {

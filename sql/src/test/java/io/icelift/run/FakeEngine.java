@@ -23,6 +23,7 @@ import io.icelift.engine.TableShape;
 import io.icelift.engine.TargetTable;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
+import io.icelift.sql.FilledSql;
 import io.icelift.watermark.Mark;
 import io.icelift.watermark.Watermark;
 import io.icelift.watermark.Window;
@@ -126,8 +127,8 @@ final class FakeEngine implements Engine {
     }
 
     @Override
-    public QueryShape describe(String sql, SourceTable source, TaskOptions options) {
-      return new QueryShape(SCHEMA, Map.of(), null, false, true, true);
+    public QueryShape describe(FilledSql sql, SourceTable source, TaskOptions options) {
+      return new QueryShape(SCHEMA, Map.of(), Map.of(), Set.of(), null, false, true);
     }
 
     @Override

@@ -6,7 +6,6 @@ import io.icelift.load.Columns;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.spark.SparkSchemaUtil;
@@ -17,8 +16,6 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.Alias;
-import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BindReferences;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -76,7 +73,7 @@ record SparkScope(
       plan = project.child();
     }
     var predicates =
-        conjuncts(answer)
+        QueryFlow.conjuncts(answer)
             .map(DataSourceV2Strategy$.MODULE$::translateFilterV2)
             .filter(translated -> translated.isDefined())
             .map(translated -> translated.get());
@@ -104,14 +101,5 @@ record SparkScope(
       }
       return !current.isNullAt(0) && current.getBoolean(0);
     };
-  }
-
-  private static Stream<Expression> conjuncts(Expression condition) {
-    if (condition instanceof Alias alias) {
-      return conjuncts(alias.child());
-    }
-    return condition instanceof And and
-        ? Stream.concat(conjuncts(and.left()), conjuncts(and.right()))
-        : Stream.of(condition);
   }
 }

@@ -15,6 +15,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
@@ -46,8 +47,9 @@ public final class Merge {
     private long copiesToWrite = 1;
     private boolean tied;
 
-    // In an append: rows that agree with this one in the compared columns only.
-    private @Nullable Candidate alike;
+    // In an append: further rows that agree with this one in the compared columns only.
+    private @Nullable List<Entry> alike;
+    private long copiesLoaded;
 
     Candidate(Entry entry) {
       this.entry = entry;
@@ -97,9 +99,8 @@ public final class Merge {
       if (same) {
         held.copiesToWrite++;
       } else {
-        Candidate other = new Candidate(entry);
-        other.alike = held.alike;
-        held.alike = other;
+        held.alike = held.alike == null ? new ArrayList<>() : held.alike;
+        held.alike.add(entry);
       }
       return;
     }
@@ -146,11 +147,14 @@ public final class Merge {
     Candidate candidate = candidates.get(entry);
     if (rules.byContent()) {
       if (candidate != null) {
-        dropOneCopy(candidate);
+        candidate.copiesLoaded++;
       }
       return;
     }
     TargetRow row = TargetRow.read(entry.payload());
+    if (rules.keysPerScope() && !row.inScope()) {
+      return;
+    }
     boolean goes;
     if (candidate == null) {
       goes = rules.deletesAbsent() && row.inScope();
@@ -165,14 +169,6 @@ public final class Merge {
     }
     if (goes) {
       deleted.computeIfAbsent(row.file(), file -> LongStream.builder()).add(row.position());
-    }
-  }
-
-  private static void dropOneCopy(Candidate candidate) {
-    if (candidate.copiesToWrite > 0) {
-      candidate.copiesToWrite--;
-    } else if (candidate.alike != null) {
-      candidate.alike = candidate.alike.alike;
     }
   }
 
@@ -194,14 +190,25 @@ public final class Merge {
 
   private void write(Consumer<StructLike> written) {
     Row row = newRow();
-    for (Candidate first : candidates.values()) {
-      for (Candidate candidate = first; candidate != null; candidate = candidate.alike) {
-        for (long copy = 0;
-            candidate.entry.kind() == Entry.Kind.ROW && copy < candidate.copiesToWrite;
-            copy++) {
-          written.accept(all.read(candidate.entry.payload(), row));
-        }
+    for (Candidate candidate : candidates.values()) {
+      List<Entry> alike = Objects.requireNonNullElse(candidate.alike, List.of());
+      long missing = candidate.copiesToWrite + alike.size() - candidate.copiesLoaded;
+      if (candidate.entry.kind() != Entry.Kind.ROW || missing <= 0) {
+        continue;
       }
+      if (!alike.isEmpty() && candidate.copiesLoaded > 0) {
+        throw new IceliftException(
+            Fault.DATA,
+            "Cannot append to "
+                + rules.table()
+                + ": several rows have "
+                + RowMapper.describe(rowOf(candidate.entry), rules.columns(), rules.key())
+                + ", and nothing tells which of them are already loaded. Load a source column that tells them apart, and run with --full-refresh.");
+      }
+      for (long copy = alike.size(); copy < missing; copy++) {
+        written.accept(all.read(candidate.entry.payload(), row));
+      }
+      alike.forEach(entry -> written.accept(all.read(entry.payload(), row)));
     }
   }
 

@@ -32,6 +32,7 @@ public record MergeRules(
     boolean keyIsSourceKey,
     NewerRow newerRow,
     boolean deletesAbsent,
+    boolean keysPerScope,
     @Nullable RowScope scope)
     implements Serializable {
 
@@ -50,7 +51,16 @@ public record MergeRules(
     String table = plan.target().name().toString();
     if (plan.matching() instanceof Matching.ByContent append) {
       return new MergeRules(
-          table, columns, append.compared(), List.of(), true, false, NewerRow.NEVER, false, null);
+          table,
+          columns,
+          append.compared(),
+          List.of(),
+          true,
+          false,
+          NewerRow.NEVER,
+          false,
+          false,
+          null);
     }
     Matching.ByKey upsert = (Matching.ByKey) plan.matching();
     Window window = plan.rows().window();
@@ -70,6 +80,7 @@ public record MergeRules(
         upsert.keyIsSourceKey(),
         newerRow,
         upsert.presence() != Matching.Presence.ASSUMED,
+        upsert.keysPerScope(),
         scope);
   }
 

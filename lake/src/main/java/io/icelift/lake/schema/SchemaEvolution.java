@@ -24,6 +24,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Matches incoming columns to a table's by name, and changes the table as far as is allowed. */
 public final class SchemaEvolution {
+  /**
+   * Marks a table whose identifier fields Icelift chose, and so drops when they stop being true.
+   */
+  public static final String KEY_FROM_SOURCE = "icelift.key-from-source";
+
   private final Schema current;
   private final TableShape shape;
   private final TableName table;
@@ -66,7 +71,7 @@ public final class SchemaEvolution {
   public static void apply(
       Transaction transaction, TableShape shape, TableName table, List<String> steps) {
     SchemaEvolution evolution = new SchemaEvolution(transaction, shape, table, steps);
-    if (shape.rebuilds()) {
+    if (shape.rebuilds() || transaction.table().properties().containsKey(KEY_FROM_SOURCE)) {
       evolution.resetKey();
     }
     evolution.struct(null, evolution.current.asStruct(), shape.columns().asStruct());

@@ -6,7 +6,9 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.LongConsumer;
 import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.FileContent;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.PartitionSpec;
@@ -42,7 +44,7 @@ public final class RowDeleter {
     List<DeleteFile> absorbed =
         vectors
             ? data.deletes().stream()
-                .filter(file -> file.content() == org.apache.iceberg.FileContent.POSITION_DELETES)
+                .filter(file -> file.content() == FileContent.POSITION_DELETES)
                 .toList()
             : own;
     PositionDeleteIndex earlier =
@@ -75,8 +77,7 @@ public final class RowDeleter {
       String path = data.file().location();
       PartitionSpec spec = data.spec();
       StructLike partition = data.partition();
-      java.util.function.LongConsumer write =
-          position -> writer.write(delete.set(path, position), spec, partition);
+      LongConsumer write = position -> writer.write(delete.set(path, position), spec, partition);
       earlier.forEach(write);
       Arrays.stream(positions).forEach(write);
     } catch (IOException e) {

@@ -3,6 +3,7 @@ package io.icelift.lake.write;
 import static java.util.Objects.requireNonNull;
 
 import io.icelift.lake.row.Bytes;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -58,7 +59,7 @@ final class Spool<K> implements AutoCloseable {
         ByteBuffer rows = ByteBuffer.allocate(extent.length());
         while (rows.hasRemaining()) {
           if (requireNonNull(file).read(rows, extent.offset() + rows.position()) < 0) {
-            throw new java.io.EOFException("A temporary file was cut short");
+            throw new EOFException("A temporary file was cut short");
           }
         }
         reader.accept(rows.flip());

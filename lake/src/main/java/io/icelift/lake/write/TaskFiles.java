@@ -3,6 +3,7 @@ package io.icelift.lake.write;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.CatalogUtil;
@@ -32,8 +33,7 @@ public final class TaskFiles implements FileWriterFactory<StructLike> {
   private final int partitionId;
   private final long attemptId;
   private final List<String> created = new ArrayList<>();
-  private final Map<FileFormat, OutputFileFactory> names =
-      new java.util.EnumMap<>(FileFormat.class);
+  private final Map<FileFormat, OutputFileFactory> names = new EnumMap<>(FileFormat.class);
 
   public TaskFiles(Destination destination, int partitionId, long attemptId) {
     this.destination = destination;

@@ -19,7 +19,9 @@ public interface Dialect extends Serializable {
   static Dialect of(String url, ZoneId businessZone) {
     if (SqlSyntax.ofJdbcUrl(url) == SqlSyntax.MYSQL) {
       return new MySqlDialect(
-          businessZone.getRules().getOffset(Instant.now()), url.startsWith("jdbc:mariadb:"));
+          businessZone.getRules().getOffset(Instant.now()),
+          businessZone.getRules().nextTransition(Instant.now()) != null,
+          url.startsWith("jdbc:mariadb:"));
     }
     if (url.startsWith("jdbc:postgresql:")) {
       return new PostgresDialect(businessZone);
@@ -40,6 +42,11 @@ public interface Dialect extends Serializable {
   /** Asks the server, from another thread, to stop the statement. */
   default void interrupt(Connection connection, Statement statement) throws SQLException {
     statement.cancel();
+  }
+
+  /** Whether connections keep to one offset although the business zone changes its clocks. */
+  default boolean missesClockChanges() {
+    return false;
   }
 
   /** Whether rows come one by one; else they are fetched in batches, inside a transaction. */

@@ -19,7 +19,8 @@ import java.util.Set;
  * @param offset the connection's zone. It is a fixed offset because servers often lack zone tables,
  *     and because in a named zone the text of a TIMESTAMP is ambiguous for an hour each year.
  */
-record MySqlDialect(ZoneOffset offset, boolean mariaDbDriver) implements Dialect {
+record MySqlDialect(ZoneOffset offset, boolean missesClockChanges, boolean mariaDbDriver)
+    implements Dialect {
   private static final List<String> MODES_KEPT =
       List.of("PIPES_AS_CONCAT", "HIGH_NOT_PRECEDENCE", "NO_UNSIGNED_SUBTRACTION", "IGNORE_SPACE");
   private static final Set<TextReader.Format> BINARY_FORMATS =

@@ -1,0 +1,130 @@
+package io.icelift.load;
+
+import io.icelift.EtlSubTaskConfig;
+import io.icelift.engine.Matching;
+import io.icelift.engine.QueryShape;
+import io.icelift.error.IceliftException;
+import io.icelift.error.Problem;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.iceberg.Schema;
+
+/**
+ * Decides how a load's rows meet its target's.
+ *
+ * @param loaded the columns that reach the target
+ * @param otherWriters the sub-tasks that share the target
+ */
+record MatchingPlanner(LoadInput input, Schema loaded, List<EtlSubTaskConfig> otherWriters) {
+
+  /**
+   * Whether other sub-tasks fill their own scopes from other sources, whose keys may be the same.
+   */
+  static boolean keysPerScope(EtlSubTaskConfig config, List<EtlSubTaskConfig> otherWriters) {
+    return config.options().replaceWhere() != null
+        && otherWriters.stream()
+            .anyMatch(other -> !Objects.equals(other.source(), config.source()));
+  }
+
+  Matching forUpsert(List<String> key, boolean clears) {
+    key.forEach(
+        name ->
+            Columns.require(loaded, name, "key_fields", String.valueOf(input.config().target())));
+    Optional<String> incr = loadedIncr();
+    boolean keyIsSourceKey = !input.sourceKey().isEmpty() && key.containsAll(input.sourceKey());
+    if (!keyIsSourceKey && input.query() == null && input.incr() != null && incr.isEmpty()) {
+      throw incrNotLoaded("to tell the latest row of a key");
+    }
+    // Without incr_field, two rows of one key are no versions of each other.
+    List<String> version =
+        incr.isEmpty()
+            ? List.of()
+            : Stream.concat(incr.stream(), input.sourceKey().stream())
+                .filter(this::isLoaded)
+                .distinct()
+                .toList();
+    return new Matching.ByKey(
+        key,
+        version,
+        keyIsSourceKey,
+        keysPerScope(input.config(), otherWriters),
+        presence(key, clears));
+  }
+
+  /**
+   * Compares the columns that are the same in every reading of a source row.
+   *
+   * @param complete the columns that all of the target's rows have
+   */
+  Matching forAppend(List<String> complete, boolean clears) {
+    List<String> compared =
+        Columns.names(loaded).stream()
+            .filter(name -> complete.contains(Columns.fold(name)) && isRepeatable(name))
+            .toList();
+    if (input.incr() != null && loadedIncr().filter(compared::contains).isEmpty()) {
+      throw incrNotLoaded("to tell rows that are already loaded");
+    }
+    if (compared.isEmpty()) {
+      throw new Problem(
+              "write_mode",
+              "append",
+              "no column is the same on every run, so rows that are already loaded cannot be told. Use replace with replace_where.")
+          .failure();
+    }
+    return clears
+        ? new Matching.None()
+        : new Matching.ByContent(
+            compared, otherWriters.stream().map(EtlSubTaskConfig::key).toList());
+  }
+
+  /** Without a window, each date's or parameter's rows are rows of their own. */
+  private boolean isRepeatable(String column) {
+    QueryShape query = input.query();
+    Set<QueryShape.Influence> influences =
+        query == null ? Set.of() : query.influences().getOrDefault(column, Set.of());
+    boolean windowed = input.incr() != null;
+    return influences.stream()
+        .noneMatch(
+            influence ->
+                influence instanceof QueryShape.Influence.Chance
+                    || (windowed
+                        && (influence instanceof QueryShape.Influence.Variable
+                            || input.readsSource())));
+  }
+
+  private Matching.Presence presence(List<String> key, boolean clears) {
+    if (!input.config().options().syncDeletes() || clears) {
+      return Matching.Presence.ASSUMED;
+    }
+    if (input.incr() == null && input.choosingVariables().isEmpty()) {
+      return Matching.Presence.INCOMING_ROWS;
+    }
+    if (!input.readsSource() || !key.stream().allMatch(input::passesThrough)) {
+      throw new Problem(
+              "options.sync_deletes",
+              "true",
+              "the key must be made of plain columns of ${source}, so that the source's keys can be read alone. Choose such a key, or remove the option.")
+          .failure();
+    }
+    return Matching.Presence.SOURCE_KEYS;
+  }
+
+  private Optional<String> loadedIncr() {
+    return input.loadedIncr().filter(this::isLoaded);
+  }
+
+  private boolean isLoaded(String column) {
+    return Columns.find(loaded, column).isPresent();
+  }
+
+  private IceliftException incrNotLoaded(String purpose) {
+    return new Problem(
+            "incr_field",
+            input.config().incrField(),
+            "is not among the loaded columns, and is needed there " + purpose + ". Load it.")
+        .failure();
+  }
+}
