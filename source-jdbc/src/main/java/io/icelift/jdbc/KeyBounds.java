@@ -138,12 +138,12 @@ record KeyBounds(Queries queries, TableInfo table, SplitKey key, String within, 
     }
   }
 
-  /** The first key of each quantile, among a few pages of a table or all rows of a view. */
+  /** The first key of each quantile, among a few pages of a table or all of a view or window. */
   private List<List<String>> fromSample(int ranges) throws SQLException {
     TableInfo.Size size = table.size();
     long wanted = SAMPLED_BYTES_PER_RANGE * ranges;
     String sample =
-        size == null || size.bytes() <= wanted
+        size == null || size.bytes() <= wanted || !within.equals(Filters.ALWAYS)
             ? ""
             : " TABLESAMPLE SYSTEM (" + 100.0 * wanted / size.bytes() + ")";
     String sql =

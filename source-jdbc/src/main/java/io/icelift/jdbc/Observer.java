@@ -143,7 +143,7 @@ final class Observer {
     Instant ownClock = Instant.now();
     String sql =
         "SELECT "
-            + dialect.select("MAX(" + mapping.sql() + ")", mapping.reader())
+            + dialect.select(dialect.largest(mapping.sql()), mapping.reader())
             + (tests.isEmpty() ? ", 0" : ", COUNT(*)")
             + clock.map(items -> ", " + items).orElse("")
             + " FROM "

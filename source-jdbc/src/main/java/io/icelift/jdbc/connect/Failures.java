@@ -6,6 +6,7 @@ import io.icelift.config.Datasource;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.error.Secrets;
+import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.sql.SQLException;
 import java.sql.SQLRecoverableException;
@@ -63,7 +64,7 @@ public final class Failures {
         Stream.<Throwable>iterate(failure, Objects::nonNull, Throwable::getCause)
             .limit(DEEPEST_CAUSE)
             .toList();
-    Fault fault = endpoint.dialect().fault(failure).orElseGet(() -> standardFault(failure));
+    Fault fault = endpoint.dialect().fault(failure).orElseGet(() -> standardFault(failure, chain));
     String remedy =
         switch (fault) {
           case CONFIG -> configRemedy;
@@ -90,7 +91,7 @@ public final class Failures {
         redacted(chain));
   }
 
-  private static Fault standardFault(SQLException failure) {
+  private static Fault standardFault(SQLException failure, List<Throwable> chain) {
     if (failure instanceof SQLTransientException || failure instanceof SQLRecoverableException) {
       return Fault.PASSING;
     }
@@ -100,7 +101,9 @@ public final class Failures {
       case "08", "40" -> Fault.PASSING;
       // Unsupported; cardinality; data; a write; unknown catalog or schema; syntax.
       case "0A", "21", "22", "25", "3D", "3F", "42" -> Fault.CONFIG;
-      default -> Fault.EXTERNAL;
+      // Connector/J gives a stream that breaks off no SQLSTATE of its own.
+      default ->
+          chain.stream().anyMatch(IOException.class::isInstance) ? Fault.PASSING : Fault.EXTERNAL;
     };
   }
 

@@ -59,6 +59,11 @@ public interface Dialect extends Serializable {
     return sql;
   }
 
+  /** The largest value of an expression, in a form that the expression's reader can read. */
+  default String largest(String sql) {
+    return "MAX(" + sql + ")";
+  }
+
   /** A literal for a date or time; empty if it lies outside the years that a column can hold. */
   Optional<String> literal(Mark value);
 

@@ -7,6 +7,7 @@ import io.icelift.sql.SqlSyntax;
 import io.icelift.watermark.Mark;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Instant;
 import java.time.Year;
 import java.time.ZoneId;
@@ -34,6 +35,18 @@ record H2Dialect(ZoneId zone) implements Dialect {
     queries.execute("SET TIME ZONE " + SqlSyntax.STANDARD.quoteText(zone.normalized().getId()));
     queries.execute("SET LAZY_QUERY_EXECUTION TRUE");
     queries.connection().setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+  }
+
+  /** Cancelling a statement does not reach a view whose rows are being produced lazily. */
+  @Override
+  public void interrupt(Connection connection, Statement statement) throws SQLException {
+    statement.cancel();
+    try {
+      Object session = connection.getClass().getMethod("getSession").invoke(connection);
+      session.getClass().getMethod("cancel").invoke(session);
+    } catch (ReflectiveOperationException e) {
+      throw new SQLException("Cannot cancel H2's work", e);
+    }
   }
 
   @Override

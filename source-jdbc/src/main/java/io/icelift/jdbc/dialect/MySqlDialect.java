@@ -92,6 +92,12 @@ record MySqlDialect(ZoneOffset offset, boolean missesClockChanges, boolean maria
     return mariaDbDriver && !binary ? "CONVERT(" + sql + " USING utf8mb4)" : sql;
   }
 
+  /** A bare MAX is sent as NULL if the largest date is invalid, as if there were no rows. */
+  @Override
+  public String largest(String sql) {
+    return "CONCAT(MAX(" + sql + "))";
+  }
+
   @Override
   public Optional<String> literal(Mark value) {
     return TimeText.within(0, 9999, value, offset).map(text -> "'" + text + "'");

@@ -33,9 +33,11 @@ class StandardCatalog implements Catalog {
     Place place = Place.of(queries.connection(), schema);
     String owner = place.schema() == null ? schema : place.schema();
     List<String> name = owner == null ? List.of(table) : List.of(owner, table);
+    String schemaPattern = pattern(metadata, place.schema());
+    String tablePattern = pattern(metadata, table);
     boolean view;
     String comment;
-    try (ResultSet row = metadata.getTables(place.catalog(), place.schema(), table, null)) {
+    try (ResultSet row = metadata.getTables(place.catalog(), schemaPattern, tablePattern, null)) {
       if (!nextOf(row, place, table)) {
         return Optional.empty();
       }
@@ -46,7 +48,7 @@ class StandardCatalog implements Catalog {
         metadata.getIdentifierQuoteString().isBlank() ? "\"" : metadata.getIdentifierQuoteString();
     UnaryOperator<String> quoted = part -> quote + part.replace(quote, quote + quote) + quote;
     List<ColumnInfo> columns = new ArrayList<>();
-    try (ResultSet row = metadata.getColumns(place.catalog(), place.schema(), table, "%")) {
+    try (ResultSet row = metadata.getColumns(place.catalog(), schemaPattern, tablePattern, "%")) {
       while (nextOf(row, place, table)) {
         String column = row.getString("COLUMN_NAME");
         StandardType type =
@@ -128,6 +130,13 @@ class StandardCatalog implements Catalog {
       }
     }
     return List.copyOf(key.values());
+  }
+
+  /** Matches at least the name. Not every driver honours an escape, so none is left in it. */
+  private static @Nullable String pattern(DatabaseMetaData metadata, @Nullable String name)
+      throws SQLException {
+    String escape = metadata.getSearchStringEscape();
+    return name == null || escape == null || escape.isEmpty() ? name : name.replace(escape, "_");
   }
 
   /** Skips what matched only because names are patterns, in which _ stands for any character. */
