@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.expressions.Expression;
@@ -30,6 +31,7 @@ import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.ByteBuffers;
 import org.apache.iceberg.util.DateTimeUtil;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 /** A scratch database with a source on it, and short ways to read from it. */
 final class Fixture implements AutoCloseable {
@@ -199,8 +201,7 @@ final class Fixture implements AutoCloseable {
     };
   }
 
-  static IceliftException failure(
-      Fault fault, org.assertj.core.api.ThrowableAssert.ThrowingCallable call) {
+  static IceliftException failure(Fault fault, ThrowingCallable call) {
     IceliftException failure = catchThrowableOfType(IceliftException.class, call);
     assertThat(failure).as("a failure").isNotNull();
     assertThat(failure.fault()).as(failure.getMessage()).isEqualTo(fault);
@@ -208,7 +209,7 @@ final class Fixture implements AutoCloseable {
   }
 
   /** Waits for something that a server does in its own time. */
-  static void await(String what, java.util.function.BooleanSupplier happened) {
+  static void await(String what, BooleanSupplier happened) {
     long deadline = System.nanoTime() + Duration.ofSeconds(20).toNanos();
     while (!happened.getAsBoolean()) {
       assertThat(System.nanoTime() - deadline).as(what).isNegative();

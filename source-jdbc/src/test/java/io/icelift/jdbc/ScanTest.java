@@ -1,6 +1,7 @@
 package io.icelift.jdbc;
 
-import static io.icelift.jdbc.Fixture.*;
+import static io.icelift.jdbc.Fixture.columns;
+import static io.icelift.jdbc.Fixture.read;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.icelift.testkit.Server;
