@@ -119,6 +119,19 @@ class FiltersTest {
   }
 
   @Test
+  void mySqlRefusesToCompareInstantsInAZoneWithDaylightSaving() {
+    try (Fixture fixture = fixture(Server.MYSQL)) {
+      fixture.connect(
+          datasource(fixture.database.url(), fixture.database.user(), "", 1, Duration.ofSeconds(9)),
+          ZoneId.of("Europe/Berlin"));
+      JdbcTable table = fixture.open("t");
+      assertThat(read(table, where("s = 'a'", "id"))).containsExactly("1");
+      assertThat(failure(Fault.CONFIG, () -> read(table, where("ts > '2024-05-01'", "id"))))
+          .hasMessageContainingAll("TIMESTAMP column ts", "${source}");
+    }
+  }
+
+  @Test
   void postgresConditionsMayUseQuestionMarksAndCannotWrite() {
     try (Fixture fixture =
         new Fixture(
