@@ -1,5 +1,7 @@
 package io.icelift.error;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.Comparator;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -12,15 +14,40 @@ public final class Secrets {
   // Masking a very short password, such as "etl", would garble messages and so give it away.
   private static final int SHORTEST_MASKED_ANYWHERE = 6;
 
+  // A whole key that names a secret, unless it only describes one, as passwordCharacterEncoding
+  // does.
+  private static final String KEY =
+      "(?<![\\w.-])(?=[\\w.-]*?(?:password|passwd|pwd|secret|credential|authorization"
+          + "|token(?![\\w.-])|sas-token|connection-string"
+          + "|(?:access|account|api|client|encryption|master|private|shared|signing|sse)[-._]?key))"
+          + "[\\w.-]++(?<!encoding|provider|type|enabled)";
+
+  private static final Pattern SECRET_KEY = Pattern.compile("(?i)" + KEY);
+
+  private static final Pattern IN_OPTIONS =
+      Pattern.compile(
+          "(?i)("
+              + KEY
+              + "[\"']?\\s*:\\s*+)"
+              + "(?![\"']?\\$\\{(?:env|file):[^}]+}[\"']?\\s*(?:[,}\\n]|$))"
+              + "(?:\"(?:[^\"\\\\]++|\\\\.)*+\"|'(?:[^']++|'')*+'|[|>][\\s\\S]*|[^\\r\\n]+?(?=,\\s*[\"']?[\\w.-]+[\"']?\\s*:|[\\s}]*(?:[\\r\\n]|$)))");
+
   private static final Pattern IN_URL =
       Pattern.compile(
-          "(?i)(?<=(?:password|password[123]|pwd|secret|token)=)(?!\\$\\{|\\s)[^&;\\s]+"
+          "(?i)("
+              + KEY
+              + "=)(?!\\$\\{)[^&;\\s]+"
               + "|(?<=://[^/:@\\s]{1,128}:)(?!\\$\\{|\\d+[/?;])[^/\\s]+(?=@)"
               + "|(?<=jdbc:oracle:\\w{1,8}:[^/:@\\s]{1,128}/)(?!\\$\\{)\\S+(?=@)");
 
   private static final Set<String> KNOWN = ConcurrentHashMap.newKeySet();
 
   private Secrets() {}
+
+  /** Whether a property, option or URL parameter of this name holds a secret. */
+  public static boolean isSecretKey(String key) {
+    return SECRET_KEY.matcher(key).find();
+  }
 
   /** From now on, {@link #redact} masks this value wherever it appears. */
   public static void register(String secret) {
@@ -31,7 +58,12 @@ public final class Secrets {
 
   /** Registers the credentials that a URL carries. */
   public static void registerFromUrl(String url) {
-    IN_URL.matcher(url).results().forEach(match -> register(match.group()));
+    IN_URL
+        .matcher(url)
+        .results()
+        .forEach(
+            match ->
+                register(match.group().substring(requireNonNullElse(match.group(1), "").length())));
   }
 
   /** Masks registered secrets and the credentials in any URL. */
@@ -47,6 +79,11 @@ public final class Secrets {
 
   /** Masks only the credentials in URLs, so the result does not depend on what is registered. */
   public static String redactUrls(String text) {
-    return IN_URL.matcher(text).replaceAll(MASK);
+    return IN_URL.matcher(text).replaceAll("$1" + MASK);
+  }
+
+  /** Masks the values of secret keys in JSON or YAML, even if it does not parse. */
+  public static String redactOptions(String text) {
+    return IN_OPTIONS.matcher(text).replaceAll("$1\"" + MASK + "\"");
   }
 }

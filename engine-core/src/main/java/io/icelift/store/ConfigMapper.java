@@ -46,10 +46,6 @@ interface ConfigMapper {
       WHERE main_key = #{mainKey} ORDER BY version DESC LIMIT 1""")
   Optional<Version> latestVersion(String mainKey);
 
-  @Select(
-      "SELECT content FROM t_etl_v2_config_version WHERE main_key = #{mainKey} AND version = #{version}")
-  Optional<String> versionContent(String mainKey, long version);
-
   @Insert(
       """
       INSERT INTO t_etl_v2_config_version (main_key, version, created_at, digest, content)

@@ -26,11 +26,6 @@ import java.util.regex.Pattern;
  *     to guess one.
  */
 record ConfigSnapshot(String content, String digest) {
-  private static final Pattern SECRET_OPTION =
-      Pattern.compile(
-          "(?i)((?:password|passwd|pwd|secret|token|credential|key)\\w*[\"']?\\s*:\\s*+)"
-              + "(?![\"']?\\$\\{(?:env|file):[^}]+}[\"']?\\s*(?:[,}\\n]|$))"
-              + "(?:\"(?:[^\"\\\\]++|\\\\.)*+\"|'(?:[^']++|'')*+'|[|>][\\s\\S]*|[^\\r\\n]+?(?=,\\s*[\"']?[\\w.-]+[\"']?\\s*:|[\\s}]*(?:[\\r\\n]|$)))");
   private static final Pattern URL_LIKE = Pattern.compile("(?:jdbc:|\\b\\w+://)[^\\s'\"]+");
 
   static ConfigSnapshot of(TaskRows rows) {
@@ -57,10 +52,7 @@ record ConfigSnapshot(String content, String digest) {
         row.username(),
         showable ? password : Secrets.MASK,
         row.maxConnections(),
-        row.options() == null
-            ? null
-            : maskUrls(
-                SECRET_OPTION.matcher(row.options()).replaceAll("$1\"" + Secrets.MASK + "\"")));
+        row.options() == null ? null : maskUrls(Secrets.redactOptions(row.options())));
   }
 
   /** Only within URLs: in SQL, {@code token=5} is a condition. */

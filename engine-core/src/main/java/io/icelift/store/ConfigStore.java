@@ -126,12 +126,6 @@ public final class ConfigStore implements AutoCloseable {
     }
   }
 
-  /** The rows of a config version, as JSON. */
-  public Optional<String> versionContent(String mainCode, long version) {
-    return sessions.call(
-        ConfigMapper.class, mapper -> mapper.versionContent(Codes.fold(mainCode), version));
-  }
-
   public RunHistory history() {
     return history;
   }

@@ -6,8 +6,10 @@ import io.icelift.config.DatasourceRow;
 import io.icelift.config.MainRow;
 import io.icelift.config.SubRow;
 import java.util.List;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ConfigSnapshotTest {
@@ -36,6 +38,35 @@ class ConfigSnapshotTest {
                 .content())
         .doesNotContain("hunter2")
         .contains("kept", "\"password\":\"***\"");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "allowPublicKeyRetrieval, false",
+    "passwordCharacterEncoding, false",
+    "apiKey, true",
+    "password2, true",
+    "access_token, true"
+  })
+  void onlyASecretChangesWithoutANewVersion(String key, boolean secret) {
+    for (String place : List.of("url", "options")) {
+      Function<String, String> digest =
+          value ->
+              snapshot(
+                      place.equals("url")
+                          ? new DatasourceRow(
+                              "crm", "jdbc:x://h?a=b&" + key + "=" + value, null, null, null, null)
+                          : new DatasourceRow(
+                              "crm",
+                              "jdbc:x:",
+                              null,
+                              null,
+                              null,
+                              "properties: {" + key + ": " + value + "}"),
+                      "")
+                  .digest();
+      assertThat(digest.apply("one").equals(digest.apply("two"))).as(place).isEqualTo(secret);
+    }
   }
 
   @Test

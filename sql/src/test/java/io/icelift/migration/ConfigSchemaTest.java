@@ -43,8 +43,7 @@ class ConfigSchemaTest {
       ConfigStore store = database.open();
       TaskRows rows = store.read("m");
       assertThat(MainTask.parse(rows.main())).isPresent();
-      assertThat(store.versionContent("m", store.versionOf(rows)).orElseThrow().contains(megabyte))
-          .isTrue();
+      assertThat(database.versionContent("m", store.versionOf(rows)).contains(megabyte)).isTrue();
     }
   }
 

@@ -54,6 +54,14 @@ public final class TestDatabase implements AutoCloseable {
     return scratch.query(sql);
   }
 
+  /** The rows of a config version, as JSON. */
+  public String versionContent(String mainKey, long version) {
+    return query(
+            "SELECT content FROM t_etl_v2_config_version WHERE main_key = '%s' AND version = %d"
+                .formatted(mainKey, version))
+        .get(0);
+  }
+
   @Override
   public void close() {
     stores.forEach(ConfigStore::close);

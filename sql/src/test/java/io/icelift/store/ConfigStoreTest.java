@@ -44,7 +44,7 @@ class ConfigStoreTest {
       assertThat(version.call()).isEqualTo(2);
       database.execute("UPDATE t_etl_v2_sub SET custom_sql = NULL");
       assertThat(version.call()).isEqualTo(3);
-      assertThat(store.versionContent("ODS", 2).orElseThrow())
+      assertThat(database.versionContent("ods", 2))
           .contains("\"custom_sql\":\"x > 1\"")
           .doesNotContain("pw", "erp");
 
