@@ -117,7 +117,6 @@
                   <include>org.mybatis:mybatis</include>
                   <include>com.zaxxer:HikariCP</include>
                   <include>com.fasterxml.jackson.core:*</include>
-                  <include>com.fasterxml.jackson.dataformat:jackson-dataformat-yaml</include>
                   <include>org.yaml:snakeyaml</include>
                   <include>org.apache.commons:commons-text</include>
                   <include>info.picocli:picocli</include>

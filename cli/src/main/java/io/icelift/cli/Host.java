@@ -5,6 +5,7 @@ import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.settings.Settings;
 import io.icelift.settings.SettingsFile;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,13 @@ enum Host {
     @Override
     Workspace open(@Nullable Path config) {
       if (config != null && config.normalize().endsWith(Settings.EMBEDDED_DIRECTORY)) {
+        if (!Files.isDirectory(config)) {
+          throw new IceliftException(
+              Fault.USAGE,
+              "--config names "
+                  + config
+                  + ", which is not a directory. Correct the path, or create the directory to start an empty one.");
+        }
         return Workspace.embedded(config);
       }
       return SettingsFile.find(config)

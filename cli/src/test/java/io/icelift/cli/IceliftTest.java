@@ -72,6 +72,15 @@ class IceliftTest {
     }
   }
 
+  @Test
+  void aMistypedEmbeddedDirectoryIsNotCreated(@TempDir Path directory) {
+    Result result = icelift("runs", "--config", directory.resolve("typo/.icelift").toString());
+
+    assertThat(result.status()).isEqualTo(2);
+    assertThat(result.err()).contains("Correct the path");
+    assertThat(directory).isEmptyDirectory();
+  }
+
   private static Result icelift(String... arguments) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     ByteArrayOutputStream err = new ByteArrayOutputStream();

@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
+import io.icelift.error.Problem;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -54,14 +56,19 @@ public final class MainTask {
     }
     MainTask task = new MainTask(row, cells);
     if (!cells.problems().isEmpty()) {
-      throw new IceliftException(
-          Fault.USAGE,
-          "Main task "
-              + task.code
-              + " has a bad row in t_etl_v2_main:"
-              + cells.problems().stream().map(problem -> "\n  " + problem).collect(joining()));
+      throw task.refusal(cells.problems());
     }
     return Optional.of(task);
+  }
+
+  /** Stops the whole task for problems of its row. */
+  public IceliftException refusal(List<Problem> problems) {
+    return new IceliftException(
+        Fault.USAGE,
+        "Main task "
+            + code
+            + " has a bad row in t_etl_v2_main:"
+            + problems.stream().map(problem -> "\n  " + problem).collect(joining()));
   }
 
   public String code() {

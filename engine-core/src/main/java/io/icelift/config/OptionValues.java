@@ -1,13 +1,8 @@
 package io.icelift.config;
 
-import static java.util.stream.Collectors.joining;
+import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
-import io.icelift.error.Suggestions;
+import io.icelift.error.Secrets;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,21 +17,28 @@ import org.jspecify.annotations.Nullable;
 final class OptionValues {
   private static final int MOST_CHARACTERS = 1 << 20;
 
-  private final Map<String, JsonNode> values;
+  private final Map<String, OptionValue> values;
   private final Cells cells;
 
-  private OptionValues(Map<String, JsonNode> values, Cells cells) {
+  private OptionValues(Map<String, OptionValue> values, Cells cells) {
     this.values = values;
     this.cells = cells;
   }
 
   static OptionValues parse(@Nullable String cell, Cells cells) {
-    return new OptionValues(cells.parse("options", cell, OptionValues::entries, Map.of()), cells);
+    String text = Cells.text(cell);
+    try {
+      return new OptionValues(text == null ? Map.of() : entries(text), cells);
+    } catch (IllegalArgumentException e) {
+      cells.refuse(
+          "options", Secrets.redactOptions(requireNonNull(text)), String.valueOf(e.getMessage()));
+      return new OptionValues(Map.of(), cells);
+    }
   }
 
   /** These values, and the defaults for keys that are not given. A null value unsets a default. */
   OptionValues over(OptionValues defaults) {
-    Map<String, JsonNode> merged = new LinkedHashMap<>(defaults.values);
+    Map<String, OptionValue> merged = new LinkedHashMap<>(defaults.values);
     merged.putAll(values);
     return new OptionValues(merged, cells);
   }
@@ -46,11 +48,8 @@ final class OptionValues {
   }
 
   void refuseUnknown(Set<String> known) {
-    for (String key : values.keySet()) {
-      if (!known.contains(key)) {
-        cells.refuse("options", key, "not a known option. " + Suggestions.forName(key, known));
-      }
-    }
+    OptionKeys.unknown(keys(), known)
+        .forEach(problem -> cells.refuse(problem.column(), problem.value(), problem.message()));
   }
 
   <T> @Nullable T scalar(String key, Function<String, T> parser) {
@@ -64,31 +63,32 @@ final class OptionValues {
 
   /** A list of names, or one text with commas between them. */
   List<String> names(String key) {
-    JsonNode node = values.get(key);
-    if (node == null || !node.isArray()) {
+    if (!(values.get(key) instanceof OptionValue.Sequence list)) {
       return scalar(key, Names::list, List.of());
     }
     List<String> names = new ArrayList<>();
-    for (JsonNode element : node) {
-      Optional.ofNullable(scalar("options." + key, element, Names::unquote)).ifPresent(names::add);
+    for (OptionValue element : list.elements()) {
+      Optional.ofNullable(required("options." + key, element, Names::unquote))
+          .ifPresent(names::add);
     }
     return names;
   }
 
   <T> Map<String, T> map(String key, Function<String, T> parser) {
-    JsonNode node = values.get(key);
+    OptionValue given = values.get(key);
     Map<String, T> map = new LinkedHashMap<>();
-    if (node == null || node.isNull()) {
-      return map;
-    }
-    if (!node.isObject()) {
-      cells.refuse("options." + key, node.toString(), "write a map, like {name: value}.");
-    }
-    for (Map.Entry<String, JsonNode> entry : node.properties()) {
-      T value = scalar("options." + key + "." + entry.getKey(), entry.getValue(), parser);
-      if (value != null) {
-        map.put(Names.unquote(entry.getKey()), value);
-      }
+    if (given instanceof OptionValue.Mapping mapping) {
+      mapping
+          .entries()
+          .forEach(
+              (name, entry) -> {
+                T value = required("options." + key + "." + name, entry, parser);
+                if (value != null) {
+                  map.put(Names.unquote(name), value);
+                }
+              });
+    } else if (given != null && !(given instanceof OptionValue.Unset)) {
+      cells.refuse("options." + key, shown(given), "write a map, like {name: value}.");
     }
     return map;
   }
@@ -98,63 +98,60 @@ final class OptionValues {
     Map<String, Object> others = new LinkedHashMap<>();
     values.forEach(
         (key, value) -> {
-          if (!keys.contains(key) && !value.isNull()) {
-            others.put(key, Mappers.JSON.convertValue(value, Object.class));
+          Object given = keys.contains(key) ? null : value.toJava();
+          if (given != null) {
+            others.put(key, given);
           }
         });
     return others;
   }
 
-  private <T> @Nullable T scalar(
-      String column, @Nullable JsonNode node, Function<String, T> parser) {
-    if (node == null || node.isNull()) {
-      return null;
+  /** Within a list or a map there is no default for a null to unset. */
+  private <T> @Nullable T required(String column, OptionValue value, Function<String, T> parser) {
+    if (value instanceof OptionValue.Unset) {
+      cells.refuse(
+          column, "null", "write a value, in quotes if it is the word null, or remove the entry.");
     }
-    if (node.isContainerNode()) {
-      cells.refuse(column, node.toString(), "write a single value, not a list or a map.");
-      return null;
-    }
-    return cells.parse(column, node.asText(), parser);
+    return scalar(column, value, parser);
   }
 
-  private static Map<String, JsonNode> entries(String text) {
+  private <T> @Nullable T scalar(
+      String column, @Nullable OptionValue value, Function<String, T> parser) {
+    if (value instanceof OptionValue.Scalar scalar) {
+      return cells.parse(column, scalar.text(), parser);
+    }
+    if (value != null && !(value instanceof OptionValue.Unset)) {
+      cells.refuse(column, shown(value), "write a single value, not a list or a map.");
+    }
+    return null;
+  }
+
+  private static String shown(OptionValue value) {
+    if (value instanceof OptionValue.Scalar scalar) {
+      return Secrets.redactOptions(scalar.text());
+    }
+    return value instanceof OptionValue.Sequence ? "[...]" : "{...}";
+  }
+
+  private static Map<String, OptionValue> entries(String text) {
     if (text.length() > MOST_CHARACTERS) {
       throw new IllegalArgumentException("longer than the limit of 1 MB. Shorten it.");
     }
-    JsonNode root;
-    try {
-      // YAML takes JSON too, but for tabs between its tokens.
-      root = Mappers.YAML.readTree(text.startsWith("{") ? text.replace('\t', ' ') : text);
-    } catch (JsonProcessingException e) {
-      String cause =
-          e.getOriginalMessage()
-              .lines()
-              .filter(line -> !line.isBlank() && !line.startsWith(" "))
-              .collect(joining(", "));
-      throw new IllegalArgumentException(
-          "not valid JSON or YAML (" + cause + "). Write it like {\"retries\": 3}.", e);
-    }
-    if (!root.isObject() && !root.isMissingNode() && !root.isNull()) {
+    OptionValue root = OptionValue.read(text);
+    Map<String, OptionValue> entries = new LinkedHashMap<>();
+    if (root instanceof OptionValue.Mapping mapping) {
+      mapping
+          .entries()
+          .forEach(
+              (key, value) -> {
+                if (entries.put(Cells.trim(key).toLowerCase(Locale.ROOT), value) != null) {
+                  throw OptionValue.givenTwice(key);
+                }
+              });
+    } else if (!(root instanceof OptionValue.Unset)) {
       throw new IllegalArgumentException(
           "not a map of options. Write it like {\"retries\": 3}, or 'retries: 3' with a space after the colon.");
     }
-    Map<String, JsonNode> entries = new LinkedHashMap<>();
-    for (Map.Entry<String, JsonNode> entry : root.properties()) {
-      if (entries.put(Cells.trim(entry.getKey()).toLowerCase(Locale.ROOT), entry.getValue())
-          != null) {
-        throw new IllegalArgumentException("gives " + entry.getKey() + " twice. Remove one.");
-      }
-    }
     return entries;
-  }
-
-  /** Apart, so that a run whose rows have no options does not pay for building them. */
-  private static final class Mappers {
-    static final ObjectMapper JSON = new ObjectMapper();
-    static final ObjectMapper YAML =
-        YAMLMapper.builder()
-            .enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION)
-            .enable(com.fasterxml.jackson.databind.DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-            .build();
   }
 }

@@ -12,6 +12,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Parses the rows of one main task's sub-tasks. */
@@ -31,10 +32,25 @@ public final class SubTaskParser {
    *
    * @param config has the default for each bad cell, so that it still tells what depends on the
    *     row. It must not run unless there are no problems.
+   * @param optionKeys those in its own {@code options}, also the ones set to null
    */
-  public record Parsed(EtlSubTaskConfig config, List<Problem> problems) {
+  public record Parsed(EtlSubTaskConfig config, Set<String> optionKeys, List<Problem> problems) {
     public Parsed {
+      optionKeys = Set.copyOf(optionKeys);
       problems = List.copyOf(problems);
+    }
+
+    /** Whether one of these cells, or the cell that holds one of these options, was refused. */
+    public boolean isBad(String... columns) {
+      return problems.stream()
+          .map(Problem::column)
+          .anyMatch(
+              bad -> Stream.of(columns).anyMatch(it -> it.equals(bad) || it.startsWith(bad + ".")));
+    }
+
+    /** Whether the row names a source_table, be it usable or not. */
+    public boolean namesSource() {
+      return config.source() != null || isBad("source_table", "source_db");
     }
   }
 
@@ -52,6 +68,7 @@ public final class SubTaskParser {
     cells.parse("task_status", row.taskStatus(), Cells::flag);
     SourceRef source = source(row, cells);
     SqlSyntax syntax = source == null ? SqlSyntax.SPARK : source.syntax();
+    OptionValues options = OptionValues.parse(row.options(), cells);
     EtlSubTaskConfig config =
         new EtlSubTaskConfig(
             main.code(),
@@ -77,8 +94,8 @@ public final class SubTaskParser {
             cells.parse("key_fields", row.keyFields(), Names::list, List.of()),
             cells.parse("write_mode", row.writeMode(), text -> Cells.choice(text, WriteMode.class)),
             cells.parse("partition_by", row.partitionBy(), PartitionTerms::parse, List.of()),
-            TaskOptionsParser.parse(OptionValues.parse(row.options(), cells).over(main.options())));
-    return new Parsed(config, cells.problems());
+            TaskOptionsParser.parse(options.over(main.options())));
+    return new Parsed(config, options.keys(), cells.problems());
   }
 
   private @Nullable SourceRef source(SubRow row, Cells cells) {

@@ -99,7 +99,7 @@ final class ParsedTask {
                               "t_etl_v2_datasource has several rows of this name, ignoring case. Rename or delete all but one."));
                     }
                   });
-              return new SubTaskParser.Parsed(parsed.config(), problems);
+              return new SubTaskParser.Parsed(parsed.config(), parsed.optionKeys(), problems);
             })
         .toList();
   }

@@ -1,23 +1,22 @@
 package io.icelift.settings;
 
 import io.icelift.config.SecretReferences;
+import io.icelift.config.YamlNodes;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.error.Secrets;
 import io.icelift.error.Suggestions;
 import java.io.IOException;
-import java.io.StringReader;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.yaml.snakeyaml.LoaderOptions;
-import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.nodes.MappingNode;
@@ -25,15 +24,12 @@ import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.NodeTuple;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
-import org.yaml.snakeyaml.nodes.Tag;
 
 /**
  * A place in the settings file, whether or not anything is written there. It reads YAML's node
  * tree, where 0123 is still the text that was typed and every value knows its line.
  */
 final class Setting {
-  private static final int DEEPEST = 20;
-
   private final Path file;
   private final List<String> path;
   private final int line;
@@ -43,7 +39,7 @@ final class Setting {
     this.file = file;
     this.path = path;
     this.line = line;
-    this.node = node == null || node.getTag().equals(Tag.NULL) ? null : node;
+    this.node = node == null || YamlNodes.isNull(node) ? null : node;
   }
 
   static Setting read(Path file) {
@@ -58,9 +54,7 @@ final class Setting {
     }
     // The parser's messages quote the text, which may be a password: neither shown nor chained.
     try {
-      LoaderOptions options = new LoaderOptions();
-      options.setMergeOnCompose(true);
-      return new Setting(file, List.of(), 1, new Yaml(options).compose(new StringReader(text)));
+      return new Setting(file, List.of(), 1, YamlNodes.compose(text, /* mergeKeys= */ true));
     } catch (MarkedYAMLException e) {
       throw syntaxError(file, text, e);
     } catch (YAMLException e) {
@@ -120,14 +114,12 @@ final class Setting {
     if (node == null) {
       return entries;
     }
-    if (!(node instanceof MappingNode map) || path.size() > DEEPEST) {
+    if (!(node instanceof MappingNode map) || path.size() > YamlNodes.DEEPEST) {
       throw refusal("write a map of 'key: value' entries, with a space after each colon.");
     }
     for (NodeTuple tuple : map.getValue()) {
-      if (!(tuple.getKeyNode() instanceof ScalarNode key)) {
-        throw refusal("a key is a list or a map. Write a plain name.");
-      }
-      putOnce(entries, key.getValue(), child(key.getValue(), lineOf(key), tuple.getValueNode()));
+      String key = checked(() -> YamlNodes.key(tuple));
+      putOnce(entries, key, child(key, lineOf(tuple.getKeyNode()), tuple.getValueNode()));
     }
     return entries;
   }
@@ -151,7 +143,7 @@ final class Setting {
   List<Setting> elements() {
     if (node instanceof SequenceNode list) {
       return list.getValue().stream()
-          .map(element -> new Setting(file, path, lineOf(element), element))
+          .map(element -> holding(path, lineOf(element), element))
           .toList();
     }
     return node == null ? List.of() : List.of(this);
@@ -187,24 +179,27 @@ final class Setting {
     if (!(node instanceof ScalarNode scalar)) {
       throw refusal("write a single value, in quotes if it starts with a bracket.");
     }
-    // YAML takes an unquoted !abc or &abc for a tag or an anchor, and leaves it out of the value.
-    if (!scalar.getTag().startsWith(Tag.PREFIX)) {
-      throw refusal("put quotes around a value that starts with !.");
-    }
+    return checked(() -> resolver.apply(scalar.getValue()));
+  }
+
+  private <T> T checked(Supplier<T> reading) {
     try {
-      return resolver.apply(scalar.getValue());
+      return reading.get();
     } catch (IllegalArgumentException e) {
       throw refusal(String.valueOf(e.getMessage()));
     }
   }
 
   private Setting child(String key, int at, @Nullable Node value) {
-    Setting child =
-        new Setting(file, Stream.concat(path.stream(), Stream.of(key)).toList(), at, value);
-    if (child.node == null && value != null && value.getAnchor() != null) {
-      throw child.refusal("put quotes around a value that starts with &.");
+    return holding(Stream.concat(path.stream(), Stream.of(key)).toList(), at, value);
+  }
+
+  private Setting holding(List<String> place, int at, @Nullable Node value) {
+    Setting setting = new Setting(file, place, at, value);
+    if (value != null) {
+      setting.checked(() -> YamlNodes.whole(value));
     }
-    return child;
+    return setting;
   }
 
   private static void putOnce(Map<String, Setting> entries, String key, Setting value) {

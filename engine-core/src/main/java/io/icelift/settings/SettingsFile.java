@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.icelift.config.Cells;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
+import io.icelift.error.Secrets;
 import io.icelift.error.Suggestions;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -20,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Finds and reads {@code icelift.yaml}. Every failure is a {@link Fault#USAGE}. */
@@ -28,9 +28,9 @@ public final class SettingsFile {
   public static final String NAME = "icelift.yaml";
   public static final String VARIABLE = "ICELIFT_CONFIG";
 
-  private static final Pattern SECRET_KEY =
-      Pattern.compile(
-          "(?i)password|passwd|pwd|secret|credential|token$|authorization|(access|account|api|private|sse)[-._]?key|sas-token|connection-string");
+  private static final String MISSPELT_NAME = "icelift.yml";
+  private static final List<String> CATALOG_TYPES =
+      List.of("jdbc", "hive", "rest", "hadoop", "glue", "nessie", "bigquery");
 
   private SettingsFile() {}
 
@@ -52,7 +52,14 @@ public final class SettingsFile {
     if (named != null) {
       return Optional.of(existing(workingDirectory.resolve(named), "$" + VARIABLE));
     }
-    return Optional.of(workingDirectory.resolve(NAME)).filter(Files::exists);
+    Optional<Path> local = Optional.of(workingDirectory.resolve(NAME)).filter(Files::exists);
+    if (local.isEmpty() && Files.exists(workingDirectory.resolve(MISSPELT_NAME))) {
+      throw new IceliftException(
+          Fault.USAGE,
+          "Found %s, but the settings are read from %s. Rename it, or name it with --config."
+              .formatted(MISSPELT_NAME, NAME));
+    }
+    return local;
   }
 
   /** Reads a file, and has the secrets in it masked in all later output. */
@@ -111,6 +118,17 @@ public final class SettingsFile {
     if (properties.isEmpty()) {
       throw catalog.refusal("give the catalog's properties, like {type: hive, uri: ...}.");
     }
+    String type = properties.get("type");
+    if ((type != null) == properties.containsKey("catalog-impl")) {
+      throw catalog.refusal(
+          "give either a type (" + String.join(", ", CATALOG_TYPES) + ") or a catalog-impl.");
+    }
+    if (type != null && CATALOG_TYPES.stream().noneMatch(type::equalsIgnoreCase)) {
+      throw catalog
+          .get("type")
+          .refusal(
+              "'" + type + "' is not a catalog type. " + Suggestions.forName(type, CATALOG_TYPES));
+    }
     return properties;
   }
 
@@ -122,7 +140,7 @@ public final class SettingsFile {
                 properties.put(
                     key,
                     requireNonNullElse(
-                        SECRET_KEY.matcher(key).find() ? value.secret() : value.text(), "")));
+                        Secrets.isSecretKey(key) ? value.secret() : value.text(), "")));
     return properties;
   }
 

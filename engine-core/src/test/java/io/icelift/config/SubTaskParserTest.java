@@ -1,6 +1,7 @@
 package io.icelift.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.icelift.error.Problem;
 import java.time.Duration;
@@ -11,6 +12,7 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SubTaskParserTest {
   private static final Datasources DATASOURCES =
@@ -93,9 +95,16 @@ class SubTaskParserTest {
         "partition_by | bucket(id) | a number and a column",
         "sort_order | first | a whole number",
         "options | retries:3 | with a space after the colon",
-        "options | {retries: 1, retries: 2} | Duplicate field 'retries'",
+        "options | {retries: 1, retries: 2} | gives retries twice",
         "options | {retries: 1 | not valid JSON or YAML",
         "options | {retries: 1} {timeout: 1h} | not valid JSON or YAML",
+        "options | {replace_where:id=1} | no value for 'replace_where:id=1'. Write a space after each colon",
+        "options | {exclude_columns: url,timeout} | a list in [ ]",
+        "options | {column_types: {paid:boolean}} | no value for 'paid:boolean'",
+        "options | {table_properties: {a: null}} | options.table_properties.a 'null'",
+        "options | columns: [a, null] | options.columns 'null'",
+        "options | replace_where: !done | starts with !",
+        "options | mine: &x [*x] | by an alias",
         "options | timeout: 30 | options.timeout '30': not a duration",
         "options | column_types: {a: strng} | Did you mean 'string'?",
         "options | column_types: {a: decimal(10,2)} | in quotes",
@@ -118,6 +127,30 @@ class SubTaskParserTest {
     assertThat(problems.get(0).toString())
         .contains("not a JDBC URL", "ICELIFT_UNSET", "max_connections 'many'")
         .doesNotContain("hunter2secret");
+  }
+
+  @Test
+  void optionValuesStayAsTyped() {
+    TaskOptions options =
+        parse(
+                null,
+                "options",
+                "{table_properties: {ver: 1.10, oct: 0123}, a: 2, b: 0123, c: true, d: '2', e: 1.5, f: 3000000000}")
+            .config()
+            .options();
+    assertThat(options.tableProperties()).isEqualTo(Map.of("ver", "1.10", "oct", "0123"));
+    assertThat(options.others())
+        .isEqualTo(Map.of("a", 2, "b", "0123", "c", true, "d", "2", "e", 1.5, "f", 3_000_000_000L));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"useSSL:false", "password:hunter2", "password: a,hunter2"})
+  void aMistypedDriverPropertyIsRefusedWithoutItsSecret(String entry) {
+    DatasourceRow row =
+        new DatasourceRow("a", "jdbc:x:", null, null, null, "properties: {" + entry + "}");
+    assertThatThrownBy(() -> new Datasources(List.of(row)).find("a"))
+        .hasMessageContaining("a space after each colon")
+        .hasMessageNotContaining("hunter2");
   }
 
   @Test

@@ -122,6 +122,8 @@ class SettingsFileTest {
       catalogs: {a.b: {type: rest}}     | a catalog's name holds only
       catalogs: {a: {b.c: 1, b: {c: 2}}}| already given
       catalogs: {a: &x {b: *x}}         | write a map
+      catalogs: {a: {type: jbdc}}       | catalogs.a.type: 'jbdc' is not a catalog type. Did you mean 'jdbc'?
+      catalogs: {a: {typ: jdbc}}        | give either a type
       catalogs: [a]                     | line 2: catalogs: write a map
       timezone: ${env:ICELIFT_UNSET}    | ICELIFT_UNSET is not set
       """)
@@ -151,6 +153,15 @@ class SettingsFileTest {
     assertThat(SettingsFile.find(local, environment, directory)).contains(local);
     assertThatThrownBy(() -> SettingsFile.find(Path.of("gone.yaml"), environment, directory))
         .hasMessageContaining("--config names");
+  }
+
+  @Test
+  void aYmlFileIsNotPassedOver() throws IOException {
+    Files.createFile(directory.resolve("icelift.yml"));
+    assertThatThrownBy(() -> SettingsFile.find(null, Map.of(), directory))
+        .hasMessageContainingAll("icelift.yml", "Rename it");
+    Path proper = Files.createFile(directory.resolve("icelift.yaml"));
+    assertThat(SettingsFile.find(null, Map.of(), directory)).contains(proper);
   }
 
   private Settings parse(String text) throws IOException {
