@@ -3,7 +3,9 @@ package io.icelift.load;
 import io.icelift.EtlSubTaskConfig;
 import io.icelift.config.CustomSql;
 import io.icelift.config.SourceRef;
+import io.icelift.config.SubTaskParser;
 import io.icelift.config.TableName;
+import io.icelift.config.TaskKey;
 import io.icelift.engine.Rows;
 import io.icelift.error.Problem;
 import io.icelift.sql.SqlSyntax;
@@ -12,58 +14,91 @@ import io.icelift.sql.Variables;
 import io.icelift.watermark.Mark;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What can be told about a run's sub-tasks from their rows alone, before any of them starts. */
 public final class Preflight {
+  private static final Value PLACEHOLDER = new Value.Numeric("1");
+
   private final RunContext run;
+  private final Set<TaskKey> loads = new HashSet<>();
   private final Map<String, List<EtlSubTaskConfig>> loadsByTarget = new HashMap<>();
 
-  /** Takes every enabled sub-task of the main task, also those that this run leaves out. */
-  public Preflight(RunContext run, List<EtlSubTaskConfig> enabled) {
+  /**
+   * Takes every enabled sub-task that may load, also those that this run leaves out. One that is
+   * invalid today counts too: its rows are in the target all the same.
+   */
+  public Preflight(RunContext run, List<EtlSubTaskConfig> mayLoad) {
     this.run = run;
-    for (EtlSubTaskConfig config : enabled) {
+    for (EtlSubTaskConfig config : mayLoad) {
       TableName target = config.target();
-      if (target != null && isLoad(config)) {
+      if (target != null && !(config.customSql() instanceof CustomSql.Statements)) {
         loadsByTarget.computeIfAbsent(target.folded(), name -> new ArrayList<>()).add(config);
+        loads.add(config.key());
       }
     }
   }
 
-  /** Unknown or misplaced variables, and deletes that would hit another sub-task's rows. */
-  public List<Problem> problemsOf(EtlSubTaskConfig config) {
-    List<Problem> problems = new ArrayList<>();
+  /**
+   * A cell's SQL, for the engine's parser.
+   *
+   * @param text as in the row
+   * @param statements with variables filled in, as far as they can be; none if not the engine's
+   * @param problem a variable that is unknown or misplaced, and has a placeholder
+   */
+  public record Sql(
+      String column, String text, List<String> statements, @Nullable Problem problem) {}
+
+  public Sql customSql(SubTaskParser.Parsed row) {
+    EtlSubTaskConfig config = row.config();
+    CustomSql sql = config.customSql();
+    if (sql instanceof CustomSql.Statements script) {
+      return fill("custom_sql", script.statements(), run.variables(), SqlSyntax.SPARK);
+    }
+    Variables variables = placeholders(row);
+    if (sql instanceof CustomSql.Query query) {
+      if (row.namesSource()) {
+        variables = variables.with(Variables.SOURCE, new Value.Name(Rows.Query.SOURCE_VIEW));
+      }
+      return fill("custom_sql", List.of(query.sql()), variables, SqlSyntax.SPARK);
+    }
     SourceRef source = config.source();
-    try {
-      if (config.customSql() instanceof CustomSql.Condition condition && source != null) {
-        placeholders(config).fill(condition.sql(), source.syntax());
-      }
-      filledStatements(config);
-    } catch (IllegalArgumentException e) {
-      problems.add(new Problem("custom_sql", sqlOf(config), String.valueOf(e.getMessage())));
-    }
-    String scope = config.options().replaceWhere();
-    try {
-      if (scope != null) {
-        run.variables().fill(scope, SqlSyntax.SPARK);
-      }
-    } catch (IllegalArgumentException e) {
-      problems.add(new Problem("options.replace_where", scope, String.valueOf(e.getMessage())));
-    }
-    if (isLoad(config)) {
-      problems.addAll(LoadRules.sharingProblems(config, otherWriters(config), run.fullRefresh()));
-    }
-    return problems;
+    Sql condition =
+        fill(
+            "custom_sql",
+            sql instanceof CustomSql.Condition it ? List.of(it.sql()) : List.of(),
+            variables,
+            source == null ? SqlSyntax.SPARK : source.syntax());
+    return new Sql(condition.column(), condition.text(), List.of(), condition.problem());
   }
 
-  /** The sub-task's SQL for the engine's parser; none for a condition or if a variable is bad. */
-  public List<String> statementsOf(EtlSubTaskConfig config) {
-    try {
-      return filledStatements(config);
-    } catch (IllegalArgumentException reportedByProblemsOf) {
-      return List.of();
-    }
+  public Sql replaceWhere(EtlSubTaskConfig config) {
+    Sql scope =
+        fill(
+            "options.replace_where",
+            Stream.ofNullable(config.options().replaceWhere()).toList(),
+            run.variables(),
+            SqlSyntax.SPARK);
+    return new Sql(
+        scope.column(),
+        scope.text(),
+        scope.statements().stream().map(sql -> "SELECT 1 WHERE (" + sql + ")").toList(),
+        scope.problem());
+  }
+
+  /** Deletes that would hit another sub-task's rows. */
+  public List<Problem> sharingProblems(SubTaskParser.Parsed row) {
+    EtlSubTaskConfig config = row.config();
+    // These cells decide what the row deletes.
+    return !loads.contains(config.key())
+            || row.isBad("incr_field", "write_mode", "options.replace_where")
+        ? List.of()
+        : LoadRules.sharingProblems(config, otherWriters(config), run.fullRefresh());
   }
 
   /** The other sub-tasks that load the same target. */
@@ -78,42 +113,44 @@ public final class Preflight {
     return run;
   }
 
-  private List<String> filledStatements(EtlSubTaskConfig config) {
-    if (config.customSql() instanceof CustomSql.Statements script) {
-      return script.statements().stream()
-          .map(sql -> run.variables().fill(sql, SqlSyntax.SPARK))
-          .toList();
-    }
-    if (config.customSql() instanceof CustomSql.Query query) {
-      Variables variables = placeholders(config);
-      if (config.source() != null) {
-        variables = variables.with(Variables.SOURCE, new Value.Name(Rows.Query.SOURCE_VIEW));
+  private static Sql fill(
+      String column, List<String> statements, Variables variables, SqlSyntax syntax) {
+    String text = String.join("; ", statements);
+    List<String> filled = new ArrayList<>();
+    Problem problem = null;
+    for (String sql : statements) {
+      try {
+        filled.add(variables.fill(sql, syntax));
+      } catch (IllegalArgumentException e) {
+        problem =
+            problem == null ? new Problem(column, text, String.valueOf(e.getMessage())) : problem;
+        filled.add(withPlaceholders(sql, variables, syntax));
       }
-      return List.of(variables.fill(query.sql(), SqlSyntax.SPARK));
     }
-    return List.of();
+    return new Sql(column, text, filled, problem);
   }
 
-  private Variables placeholders(EtlSubTaskConfig config) {
-    if (!LoadRules.isIncremental(config)) {
+  private static String withPlaceholders(String sql, Variables known, SqlSyntax syntax) {
+    Variables variables = known;
+    for (String name : Variables.usedIn(sql, syntax)) {
+      try {
+        known.valueOf(name);
+      } catch (IllegalArgumentException unknown) {
+        variables = variables.with(name, PLACEHOLDER);
+      }
+    }
+    try {
+      return variables.fill(sql, syntax);
+    } catch (IllegalArgumentException misplaced) {
+      return sql;
+    }
+  }
+
+  private Variables placeholders(SubTaskParser.Parsed row) {
+    if (!LoadRules.isIncremental(row.config()) && !row.isBad("incr_field")) {
       return run.variables();
     }
     Value any = new Value.Point(new Mark(Mark.Kind.DATE, 0), run.zone());
     return run.variables().with(Variables.WATERMARK_FROM, any).with(Variables.WATERMARK_TO, any);
-  }
-
-  private static boolean isLoad(EtlSubTaskConfig config) {
-    return config.customSql() instanceof CustomSql.Query
-        || (config.source() != null && !(config.customSql() instanceof CustomSql.Statements));
-  }
-
-  private static String sqlOf(EtlSubTaskConfig config) {
-    if (config.customSql() instanceof CustomSql.Statements script) {
-      return String.join("; ", script.statements());
-    }
-    if (config.customSql() instanceof CustomSql.Query query) {
-      return query.sql();
-    }
-    return config.customSql() instanceof CustomSql.Condition condition ? condition.sql() : "";
   }
 }

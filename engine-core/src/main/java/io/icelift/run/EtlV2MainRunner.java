@@ -3,6 +3,7 @@ package io.icelift.run;
 import static java.util.stream.Collectors.toSet;
 
 import io.icelift.config.Cells;
+import io.icelift.config.CustomSql;
 import io.icelift.config.MainRow;
 import io.icelift.config.MainTask;
 import io.icelift.config.SubTaskParser;
@@ -182,7 +183,9 @@ public final class EtlV2MainRunner {
 
     RunContext context = assignment.context(lease.runId(), store.versionOf(rows), zone);
     Preflight preflight =
-        new Preflight(context, enabled.stream().map(SubTaskParser.Parsed::config).toList());
+        new Preflight(
+            context,
+            enabled.stream().filter(this::mayLoad).map(SubTaskParser.Parsed::config).toList());
     Validator validator = new Validator(task, registry, engine, preflight);
     validator.checkDefaultOptions(enabled);
     Scheduler scheduler =
@@ -199,6 +202,14 @@ public final class EtlV2MainRunner {
     try (RunRecorder recorder = new RunRecorder(store.history(), row, scheduler.steps(), scope)) {
       return recorder.finish(scheduler.run(recorder::execute, recorder::subTaskFinished));
     }
+  }
+
+  /** A custom processor with nothing to read has its target for something else, such as upkeep. */
+  private boolean mayLoad(SubTaskParser.Parsed row) {
+    return row.namesSource()
+        || row.config().customSql() instanceof CustomSql.Query
+        || row.isBad("custom_sql")
+        || registry.isGeneral(row.config());
   }
 
   /** Empty if the task is switched off. */

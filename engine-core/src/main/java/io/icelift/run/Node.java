@@ -52,8 +52,11 @@ final class Node {
     }
     for (Node node : nodes) {
       SubTask task = requireNonNull(node.task);
-      // What is not in this run counts as met.
-      task.config().dependsOn().forEach(code -> node.need(byCode.get(Codes.fold(code))));
+      // What is not in this run counts as met. Bad SQL waits for nothing: it never runs, and the
+      // writes that were guessed for it must not close a cycle.
+      if (task.problems().stream().noneMatch(problem -> problem.column().equals("custom_sql"))) {
+        task.config().dependsOn().forEach(code -> node.need(byCode.get(Codes.fold(code))));
+      }
       // The writers of a table take turns, whether or not they also read it.
       task.reads().stream()
           .sorted()

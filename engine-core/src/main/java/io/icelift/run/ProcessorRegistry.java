@@ -80,6 +80,10 @@ public final class ProcessorRegistry {
         : byClassName.computeIfAbsent(name, this::load);
   }
 
+  boolean isGeneral(EtlSubTaskConfig config) {
+    return resolve(config).equals(new Resolution.Found(general));
+  }
+
   ClassLoader plugins() {
     return plugins;
   }

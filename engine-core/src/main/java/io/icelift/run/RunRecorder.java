@@ -31,6 +31,8 @@ final class RunRecorder implements AutoCloseable {
   private final AtomicBoolean anyStarted = new AtomicBoolean();
   private final CountDownLatch engineAnswered = new CountDownLatch(1);
   private volatile @Nullable String engineId;
+  private volatile boolean failedOnSettings;
+  private volatile boolean changedSomething;
   private boolean finished;
 
   RunRecorder(RunHistory history, RunRow run, List<Step> steps, RunScope scope) {
@@ -74,7 +76,14 @@ final class RunRecorder implements AutoCloseable {
     scope.events().send(it -> it.subTaskStarted(step.task().code()));
     SubTaskRun subTask = new SubTaskRun(scope, step);
     SubTaskResult result = subTask.execute(startedAt);
+    if (subTask.failedOnSettings()) {
+      failedOnSettings = true;
+    }
+    if (result.loads().stream().anyMatch(load -> load.snapshotId() != null)) {
+      changedSomething = true;
+    }
     if (result.status() == Status.SUCCEEDED && !subTask.onlyLoaded()) {
+      changedSomething = true;
       // Were this success lost to a kill, --resume would run the statements again.
       record(result);
       journal.tryFlush();
@@ -124,7 +133,8 @@ final class RunRecorder implements AutoCloseable {
         engineId,
         Duration.between(run.startedAt(), now),
         results,
-        message);
+        message,
+        status == Status.FAILED && failedOnSettings && !changedSomething);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.icelift.run;
 
+import io.icelift.error.Fault;
 import io.icelift.store.Status;
 import java.time.Duration;
 import java.time.LocalDate;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param subTasks in the run's order
  * @param message why there was nothing to do, or why the run did not succeed
+ * @param badSettings whether sub-tasks failed for the settings, and nothing was published
  */
 public record RunResult(
     String mainCode,
@@ -22,17 +24,21 @@ public record RunResult(
     @Nullable String engineId,
     Duration duration,
     List<SubTaskResult> subTasks,
-    @Nullable String message) {
+    @Nullable String message,
+    boolean badSettings) {
   public RunResult {
     subTasks = List.copyOf(subTasks);
   }
 
   static RunResult nothingToDo(String mainCode, String why) {
     return new RunResult(
-        mainCode, null, null, Status.SKIPPED, null, null, Duration.ZERO, List.of(), why);
+        mainCode, null, null, Status.SKIPPED, null, null, Duration.ZERO, List.of(), why, false);
   }
 
   public int exitStatus() {
+    if (badSettings) {
+      return Fault.USAGE.exitStatus();
+    }
     return status == Status.SUCCEEDED || status == Status.SKIPPED ? 0 : 1;
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.icelift.engine.Cancellation;
+import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.store.Status;
 import java.time.Duration;
@@ -88,6 +89,11 @@ final class SubTaskRun {
   /** Whether all that it did was to load, which is harmless to repeat. */
   boolean onlyLoaded() {
     return !session.ranStatements() && !session.published().isEmpty();
+  }
+
+  /** Whether it failed for the settings, as when Spark cannot start, and not for its own row. */
+  boolean failedOnSettings() {
+    return failure instanceof IceliftException expected && expected.fault() == Fault.USAGE;
   }
 
   private void work() {

@@ -1,18 +1,13 @@
 package io.icelift.run;
 
-import static java.util.stream.Collectors.joining;
-
 import io.icelift.EtlSubTaskConfig;
 import io.icelift.SubTaskProcessor;
-import io.icelift.config.SourceRef;
+import io.icelift.config.OptionKeys;
 import io.icelift.config.SubTaskParser;
 import io.icelift.config.TaskOptions;
 import io.icelift.engine.Engine;
-import io.icelift.error.Fault;
-import io.icelift.error.IceliftException;
 import io.icelift.error.Problem;
 import io.icelift.error.Secrets;
-import io.icelift.error.Suggestions;
 import io.icelift.load.Preflight;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -55,90 +50,59 @@ final class Validator {
         return;
       }
     }
-    List<Problem> problems = unknownKeys(keys.stream(), known);
+    List<Problem> problems = OptionKeys.unknown(keys, known);
     if (!problems.isEmpty()) {
-      throw new IceliftException(
-          Fault.USAGE,
-          "Main task "
-              + task.main().code()
-              + " has a bad row in t_etl_v2_main:"
-              + problems.stream().map(problem -> "\n  " + problem).collect(joining()));
+      throw task.main().refusal(problems);
     }
   }
 
   SubTask validate(SubTaskParser.Parsed row) {
     EtlSubTaskConfig config = row.config();
     List<Problem> problems = new ArrayList<>(row.problems());
-    // A bad cell reads as blank, and what follows from that would only mislead.
-    boolean cellsAreGood = problems.isEmpty();
     SubTaskProcessor processor = null;
     ProcessorRegistry.Resolution resolution = registry.resolve(config);
     if (resolution instanceof ProcessorRegistry.Resolution.Refused refused) {
       problems.add(refused.problem());
     } else if (resolution instanceof ProcessorRegistry.Resolution.Found found) {
       processor = found.processor();
-      problems.addAll(ask(processor, it -> ownUnknownKeys(config, it)));
-      if (cellsAreGood) {
-        problems.addAll(ask(processor, it -> it.validate(config)));
-      }
+      problems.addAll(ask(processor, it -> ownUnknownKeys(row, it)));
+      ask(processor, it -> it.validate(config)).stream()
+          .filter(problem -> !followsFromBadCell(problem, row))
+          .forEach(problems::add);
     }
-    if (cellsAreGood) {
-      problems.addAll(preflight.problemsOf(config));
-    }
+    problems.addAll(preflight.sharingProblems(row));
     config.dependsOn().stream()
         .filter(code -> !task.has(code))
         .forEach(code -> problems.add(new Problem("depends_on", code, task.noSuchSubTask(code))));
-
-    Set<String> reads = new HashSet<>();
-    Set<String> writes = new HashSet<>();
-    if (config.source() instanceof SourceRef.Lake lake) {
-      reads.add(lake.name().folded());
-    }
-    if (config.target() != null) {
-      writes.add(config.target().folded());
-    }
-    List<String> statements = preflight.statementsOf(config);
-    if (!statements.isEmpty()) {
-      try {
-        Engine.TableUse use = engine.tablesOf(statements);
-        use.reads().forEach(table -> reads.add(table.folded()));
-        use.writes().forEach(table -> writes.add(table.folded()));
-      } catch (RuntimeException | StackOverflowError e) {
-        problems.add(
-            new Problem(
-                "custom_sql",
-                String.join("; ", statements),
-                e instanceof IceliftException expected
-                    ? expected.getMessage()
-                    : "the engine's parser failed: "
-                        + Failures.describe(e)
-                        + ". Simplify the SQL."));
-      }
-    }
+    RowTables tables = new RowTables(row, preflight, engine);
+    problems.addAll(tables.problems());
     return new SubTask(
         config,
         processor,
         problems.stream().map(Validator::redacted).distinct().toList(),
-        reads,
-        writes);
+        tables.reads(),
+        tables.writes());
   }
 
-  private List<Problem> ownUnknownKeys(EtlSubTaskConfig config, SubTaskProcessor processor) {
+  /** A processor sees a bad cell as blank, and what it makes of that would only mislead. */
+  private static boolean followsFromBadCell(Problem problem, SubTaskParser.Parsed row) {
+    return row.isBad(problem.column())
+        || switch (problem.column()) {
+          case "source_table" -> row.isBad("source_db", "custom_sql");
+          case "target_table" -> row.isBad("custom_sql");
+          case "custom_sql" -> row.isBad("write_mode");
+          // It may have tripped over the blank.
+          case "processor" -> !row.problems().isEmpty();
+          default -> false;
+        };
+  }
+
+  private List<Problem> ownUnknownKeys(SubTaskParser.Parsed row, SubTaskProcessor processor) {
     Set<String> known = new HashSet<>(TaskOptions.KEYS);
     known.addAll(processor.optionKeys());
-    Set<String> defaults = task.main().optionKeys();
-    return unknownKeys(
-        config.options().others().keySet().stream().filter(key -> !defaults.contains(key)), known);
-  }
-
-  private static List<Problem> unknownKeys(Stream<String> keys, Set<String> known) {
-    return keys.filter(key -> known.stream().noneMatch(key::equalsIgnoreCase))
-        .sorted()
-        .map(
-            key ->
-                new Problem(
-                    "options", key, "not a known option. " + Suggestions.forName(key, known)))
-        .toList();
+    Set<String> keys = new HashSet<>(row.optionKeys());
+    keys.removeAll(task.main().optionKeys());
+    return OptionKeys.unknown(keys, known);
   }
 
   /** Whatever a processor throws becomes a problem of the row. */

@@ -55,6 +55,7 @@ final class FakeEngine implements Engine {
 
   final Map<String, Consumer<Cancellation>> onPublish = new ConcurrentHashMap<>();
   final AtomicInteger parses = new AtomicInteger();
+  volatile Runnable onParse = () -> {};
   volatile Runnable starting = () -> {};
 
   @Override
@@ -70,6 +71,7 @@ final class FakeEngine implements Engine {
 
   @Override
   public TableUse tablesOf(List<String> sql) {
+    onParse.run();
     parses.incrementAndGet();
     String text = String.join(" ", sql);
     if (text.contains("garbage")) {

@@ -22,6 +22,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(60)
 class ValidationTest {
@@ -73,6 +75,82 @@ class ValidationTest {
     assertThat(task.engine.writes).containsExactly("good", "last");
     assertThat(outcomes(result)).contains("mode FAILED", "after SKIPPED");
     assertThat(result.exitStatus()).isEqualTo(1);
+  }
+
+  @Test
+  void aBadCellHidesOnlyWhatFollowsFromIt() {
+    task.sub("a", "partition_by = 'bucket(id)'", "target_table = NULL")
+        .sub("b", "source_db = 'gone'")
+        .sub("c", "source_db = 'gone'", "custom_sql = 'SELECT ${nope} FROM ${source}'")
+        .sub("d", "source_table = NULL", "custom_sql = 'SELECT ''open'")
+        .sub("e", "options = 'replace_where: a = garbage'")
+        .sub("f", "options = '{retrys: null, timeout: null}'")
+        .run();
+
+    assertThat(task.problems)
+        .zipSatisfy(
+            List.of(
+                "a: partition_by",
+                "a: target_table is blank",
+                "b: source_db",
+                "c: source_db",
+                "c: custom_sql",
+                "d: custom_sql",
+                "e: options.replace_where 'a = garbage'",
+                "f: options 'retrys'"),
+            (problem, start) -> assertThat(problem).startsWith(start));
+  }
+
+  @Test
+  void aBrokenSiblingStillOwnsItsRowsInASharedTarget() {
+    String custom = processor(Processors.Colouring.class);
+    task.sub("a")
+        .sub("broken", "source_db = 'gone'", "target_table = 'lake.ods.a'", custom)
+        .sub("b")
+        .sub("upkeep", "source_table = NULL", "target_table = 'lake.ods.b'", custom);
+
+    assertThat(outcomes(task.run())).contains("a FAILED", "b SUCCEEDED");
+    assertThat(task.problems.get(0)).contains("also loaded by broken");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"${nope}", "garbage", "''open", "${biz_date:YYYYmmDD}"})
+  void theReadersOfAnInvalidScriptAreSkipped(String flaw) {
+    task.sub("reader", "source_table = 'lake.dw.t'")
+        .sub(
+            "script",
+            "source_table = NULL",
+            "target_table = NULL",
+            "custom_sql = 'INSERT INTO lake.dw.t SELECT " + flaw + "'");
+
+    assertThat(outcomes(task.run())).containsExactly("script FAILED", "reader SKIPPED");
+  }
+
+  @Test
+  void guessedWritesCloseNoCycle() {
+    task.sub("reader", "source_table = 'lake.dw.x'")
+        .sub(
+            "script",
+            "depends_on = 'reader'",
+            "custom_sql = 'INSERT INTO lake.dw.t SELECT garbage FROM lake.dw.x'")
+        .sub("free");
+
+    assertThat(outcomes(task.run())).contains("script FAILED", "free SUCCEEDED");
+  }
+
+  @Test
+  void anEngineThatCannotStartIsNoRowsFault() {
+    Runnable refuse =
+        () -> {
+          throw new IceliftException(Fault.USAGE, "Cannot start Spark");
+        };
+    task.engine.onStage.put("a", it -> refuse.run());
+    assertThat(task.sub("a").run().exitStatus()).isEqualTo(2);
+    assertThat(task.sub("published").run().exitStatus()).isEqualTo(1);
+
+    task.engine.onParse = refuse;
+    assertUsage(task.sub("query", "custom_sql = 'SELECT 1'")::run, "Cannot start Spark");
+    assertThat(task.problems).isEmpty();
   }
 
   @Test

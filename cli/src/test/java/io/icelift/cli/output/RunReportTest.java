@@ -28,7 +28,8 @@ class RunReportTest {
             new SubTaskResult(
                 2, "b", null, Status.FAILED, null, Duration.ZERO, List.of(), "One.\nTwo.", null));
     RunResult run =
-        new RunResult("m", "r1", 3L, Status.FAILED, LocalDate.EPOCH, "app", time, subTasks, null);
+        new RunResult(
+            "m", "r1", 3L, Status.FAILED, LocalDate.EPOCH, "app", time, subTasks, null, false);
 
     assertThat(RunReport.of(run))
         .hasToString(
