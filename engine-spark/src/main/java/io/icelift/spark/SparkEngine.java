@@ -6,6 +6,8 @@ import io.icelift.config.TaskKey;
 import io.icelift.engine.Cancellation;
 import io.icelift.engine.Engine;
 import io.icelift.engine.EngineTask;
+import io.icelift.error.Fault;
+import io.icelift.error.IceliftException;
 import io.icelift.jdbc.JdbcSource;
 import io.icelift.spark.sql.DisplayRows;
 import io.icelift.spark.sql.SourceReads;
@@ -19,6 +21,9 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import org.apache.spark.sql.catalyst.parser.ParserInterface;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.internal.SessionState;
 import org.jspecify.annotations.Nullable;
 
 /** Runs sub-tasks in one Spark application, which starts when it is first needed. */
@@ -67,10 +72,16 @@ public final class SparkEngine implements Engine {
 
   @Override
   public TableUse tablesOf(List<String> statements) {
+    SessionState session = runtime.session().sessionState();
+    ParserInterface parser = session.sqlParser();
+    SQLConf conf = session.conf();
     try {
-      return TableFinder.find(runtime.session().sessionState().sqlParser(), statements, catalogs());
-    } catch (org.apache.spark.sql.catalyst.parser.ParseException e) {
-      throw SparkFailures.of("parse the SQL", e);
+      return TableFinder.find(
+          parser, statements, catalogs(), key -> conf.contains(key) ? conf.getConfString(key) : "");
+    } catch (Exception e) {
+      // Spark is up, so whatever its parser trips over is in the SQL.
+      throw new IceliftException(
+          Fault.CONFIG, SparkFailures.of("parse the SQL", e).getMessage(), e);
     }
   }
 

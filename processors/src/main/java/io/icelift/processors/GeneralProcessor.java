@@ -1,5 +1,7 @@
 package io.icelift.processors;
 
+import static java.util.stream.Collectors.joining;
+
 import io.icelift.EtlSubTaskConfig;
 import io.icelift.IEngineSession;
 import io.icelift.SubTaskProcessor;
@@ -8,6 +10,9 @@ import io.icelift.config.CustomSql;
 import io.icelift.error.Problem;
 import io.icelift.load.LoadRules;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 
 /** Does what {@code custom_sql} says: copies, filters, queries, or runs statements. */
 public final class GeneralProcessor implements SubTaskProcessor {
@@ -18,9 +23,18 @@ public final class GeneralProcessor implements SubTaskProcessor {
 
   @Override
   public List<Problem> validate(EtlSubTaskConfig config) {
-    return config.customSql() instanceof CustomSql.Statements
-        ? List.of()
-        : LoadRules.problems(config, transform(config));
+    if (config.customSql() instanceof CustomSql.Statements) {
+      return loadColumns(config);
+    }
+    List<Problem> problems = LoadRules.problems(config, transform(config));
+    if (config.customSql() instanceof CustomSql.Condition condition && config.source() == null) {
+      return problems.stream()
+          .map(
+              problem ->
+                  problem.column().equals("source_table") ? nothingToFilter(condition) : problem)
+          .toList();
+    }
+    return problems;
   }
 
   @Override
@@ -30,6 +44,34 @@ public final class GeneralProcessor implements SubTaskProcessor {
     } else {
       session.load(config, transform(config));
     }
+  }
+
+  /** Options are left alone, as they may be the main task's defaults. */
+  private static List<Problem> loadColumns(EtlSubTaskConfig config) {
+    return Stream.of(
+            Map.entry("incr_field", Objects.toString(config.incrField(), "")),
+            Map.entry("write_mode", Objects.toString(config.writeMode(), "")),
+            Map.entry("key_fields", String.join(", ", config.keyFields())),
+            Map.entry(
+                "partition_by",
+                config.partitionBy().stream().map(Object::toString).collect(joining(", "))))
+        .filter(cell -> !cell.getValue().isEmpty())
+        .map(
+            cell ->
+                new Problem(
+                    cell.getKey(),
+                    cell.getValue(),
+                    "has no effect on statements, which run as written. Clear it, or make custom_sql a query."))
+        .toList();
+  }
+
+  private static Problem nothingToFilter(CustomSql.Condition condition) {
+    return new Problem(
+        "source_table",
+        null,
+        "custom_sql starts with '"
+            + condition.sql().strip().split("\\s", 2)[0]
+            + "', so it was read as a condition on source_table. Correct that word if you meant a query or a statement, or name the table to filter.");
   }
 
   private static Transform transform(EtlSubTaskConfig config) {
