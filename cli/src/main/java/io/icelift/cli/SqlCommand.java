@@ -34,7 +34,7 @@ final class SqlCommand implements Action {
             (columns, rows) -> {
               QueryResult result = new QueryResult(columns, rows);
               if (invocation.wantsJson()) {
-                invocation.console().printJson(result);
+                result.printJson(invocation.console());
               } else {
                 result.printTable(invocation.console());
               }

@@ -9,7 +9,10 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.util.List;
 
-/** The only way out of the process for text: always UTF-8, and never with a secret. Thread-safe. */
+/**
+ * The only way out of the process for text: always UTF-8, and with secrets masked in all but data.
+ * Thread-safe.
+ */
 public final class Console {
   private final PrintStream out;
   private final PrintStream err;
@@ -42,6 +45,11 @@ public final class Console {
   /** Prints a result to standard output as one line of JSON. */
   public synchronized void printJson(Object result) {
     out.println(Json.write(result));
+  }
+
+  /** Prints a user's data, which masking would falsify. It must be fit for its reader already. */
+  synchronized void printData(String text) {
+    out.println(text);
   }
 
   /** Whether standard output has no reader any more, as after {@code | head}. */

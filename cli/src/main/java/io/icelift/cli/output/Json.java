@@ -18,23 +18,31 @@ import java.time.temporal.Temporal;
 
 /** Writes records as JSON, with snake_case keys and ISO dates. */
 final class Json {
-  private static final ObjectMapper MAPPER =
+  private static final ObjectMapper DATA =
       JsonMapper.builder()
           .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
           .enable(StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN)
           .enable(EnumFeature.WRITE_ENUMS_TO_LOWERCASE)
-          .addModule(
-              new SimpleModule()
-                  .addSerializer(String.class, new Redacting())
-                  .addSerializer(Temporal.class, ToStringSerializer.instance))
+          .addModule(new SimpleModule().addSerializer(Temporal.class, ToStringSerializer.instance))
           .build();
+  private static final ObjectMapper MASKING =
+      DATA.copy().registerModule(new SimpleModule().addSerializer(String.class, new Redacting()));
 
   private Json() {}
 
   static String write(Object value) {
+    // Jackson lets some controls through, and their printable form is a JSON escape too.
+    return Text.printable(write(MASKING, value));
+  }
+
+  /** Leaves strings as they are. */
+  static String writeData(Object value) {
+    return write(DATA, value);
+  }
+
+  private static String write(ObjectMapper mapper, Object value) {
     try {
-      // Jackson lets some controls through, and their printable form is a JSON escape too.
-      return Text.printable(MAPPER.writeValueAsString(value));
+      return mapper.writeValueAsString(value);
     } catch (JsonProcessingException e) {
       throw new UncheckedIOException(e);
     }

@@ -15,7 +15,7 @@ public record QueryResult(List<String> columns, Iterator<List<@Nullable Object>>
       console.log("Done.");
       return;
     }
-    Table table = new Table(columns);
+    Table table = Table.ofData(columns);
     for (int i = 0; i < ROWS_MEASURED && rows.hasNext(); i++) {
       List<@Nullable Object> row = rows.next();
       for (int column = 0; column < row.size(); column++) {
@@ -25,11 +25,15 @@ public record QueryResult(List<String> columns, Iterator<List<@Nullable Object>>
       }
       table.add(cells(row));
     }
-    console.print(table);
+    console.printData(table.toString());
     var layout = table.continuation();
     while (!console.isClosed() && rows.hasNext()) {
-      console.print(layout.apply(cells(rows.next())));
+      console.printData(layout.apply(cells(rows.next())));
     }
+  }
+
+  public void printJson(Console console) {
+    console.printData(Json.writeData(this));
   }
 
   private static Object[] cells(List<@Nullable Object> row) {

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -14,11 +15,22 @@ public final class Table {
   private static final int WIDEST_PADDING = 60;
 
   private final List<String> header;
+  private final UnaryOperator<String> shown;
   private final List<List<String>> rows = new ArrayList<>();
   private final BitSet rightAligned = new BitSet();
 
   public Table(List<String> header) {
-    this.header = header.stream().map(Text::safeLine).toList();
+    this(header, Text::safeLine);
+  }
+
+  private Table(List<String> header, UnaryOperator<String> shown) {
+    this.header = header.stream().map(shown).toList();
+    this.shown = shown;
+  }
+
+  /** A table whose cells are not masked. */
+  static Table ofData(List<String> header) {
+    return new Table(header, Text::printableLine);
   }
 
   public static Table of(String... header) {
@@ -51,9 +63,9 @@ public final class Table {
     return String.join("\n", lines);
   }
 
-  private static List<String> texts(@Nullable Object[] cells) {
+  private List<String> texts(@Nullable Object[] cells) {
     return Arrays.stream(cells)
-        .map(cell -> cell == null ? "" : Text.safeLine(cell.toString()))
+        .map(cell -> cell == null ? "" : shown.apply(cell.toString()))
         .toList();
   }
 

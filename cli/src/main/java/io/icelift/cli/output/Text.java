@@ -32,7 +32,12 @@ final class Text {
 
   /** As {@link #safe}, on one line. */
   static String safeLine(String text) {
-    return safe(text).replace("\n", "\\n").replace("\t", "\\t");
+    return printableLine(safe(text));
+  }
+
+  /** Spells out every control character. */
+  static String printableLine(String text) {
+    return printable(text).replace("\n", "\\n").replace("\t", "\\t");
   }
 
   /** The terminal columns that a safe line takes: two for a CJK character, none for an accent. */

@@ -3,6 +3,7 @@ package io.icelift.cli.output;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.icelift.error.Secrets;
 import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
 import java.math.BigDecimal;
@@ -27,10 +28,24 @@ class QueryResultTest {
 
   @Test
   void keepsTypesInJson() {
-    console.printJson(result(1));
+    result(1).printJson(console);
 
     assertThat(out.toString(UTF_8))
         .isEqualTo("{\"columns\":[\"id\",\"note\",\"rate\"],\"rows\":[[1,null,0.00000001]]}\n");
+  }
+
+  @Test
+  void cellsAreEscapedButNeverMasked() {
+    Secrets.register("918273");
+    List<List<Object>> rows = List.of(List.of(918273, "918273?token=a\033\n"));
+
+    new QueryResult(List.of("id", "url"), rows.iterator()).printTable(console);
+    new QueryResult(List.of("id", "url"), rows.iterator()).printJson(console);
+
+    assertThat(out.toString(UTF_8).lines())
+        .endsWith(
+            "918273  918273?token=a\\u001b\\n",
+            "{\"columns\":[\"id\",\"url\"],\"rows\":[[918273,\"918273?token=a\\u001B\\n\"]]}");
   }
 
   private static QueryResult result(int rows) {
