@@ -4,9 +4,13 @@ import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import java.sql.Driver;
 import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.Iterator;
 import java.util.Map;
+import java.util.Optional;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
+import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -31,34 +35,49 @@ public final class Drivers {
    * @throws IceliftException of {@link Fault#CONFIG} if there is none
    */
   public static Driver forUrl(String url, ClassLoader loader) {
+    return accepting(url, loader)
+        .orElseThrow(
+            () ->
+                new IceliftException(
+                    Fault.CONFIG,
+                    "No JDBC driver accepts "
+                        + url
+                        + ". Check the URL, and add the driver's jar to the jars setting or to spark-submit's --jars."));
+  }
+
+  /** A driver that does not load is passed over. */
+  public static Optional<Driver> accepting(String url, ClassLoader loader) {
     for (Map.Entry<String, String> usual : USUAL.entrySet()) {
       if (url.startsWith(usual.getKey())) {
         try {
-          return Class.forName(usual.getValue(), true, loader)
-              .asSubclass(Driver.class)
-              .getConstructor()
-              .newInstance();
+          return Optional.of(
+              Class.forName(usual.getValue(), true, loader)
+                  .asSubclass(Driver.class)
+                  .getConstructor()
+                  .newInstance());
         } catch (ReflectiveOperationException e) {
           LOG.debug("No {}; asking the other drivers", usual.getValue(), e);
         }
       }
     }
-    try {
-      for (Driver driver : ServiceLoader.load(Driver.class, loader)) {
+    Iterator<Driver> drivers = ServiceLoader.load(Driver.class, loader).iterator();
+    Set<String> broken = new HashSet<>();
+    while (true) {
+      try {
+        if (!drivers.hasNext()) {
+          return Optional.empty();
+        }
+        Driver driver = drivers.next();
         if (driver.acceptsURL(url)) {
-          return driver;
+          return Optional.of(driver);
+        }
+      } catch (SQLException | ServiceConfigurationError | LinkageError e) {
+        LOG.debug("Skipping a JDBC driver that does not load", e);
+        // The same error twice means that the iterator is stuck.
+        if (!broken.add(e.toString())) {
+          return Optional.empty();
         }
       }
-    } catch (SQLException | ServiceConfigurationError | LinkageError e) {
-      throw new IceliftException(
-          Fault.CONFIG,
-          "A JDBC driver on the class path cannot be loaded: " + e + ". Replace or remove its jar.",
-          e);
     }
-    throw new IceliftException(
-        Fault.CONFIG,
-        "No JDBC driver accepts "
-            + url
-            + ". Check the URL, and add the driver's jar to the jars setting or to spark-submit's --jars.");
   }
 }

@@ -143,7 +143,8 @@ final class MergeJob implements AutoCloseable {
 
   @Override
   public void close() {
-    taken.forEach(rdd -> rdd.unpersist(false));
+    // The RDD's own method would warn that it cannot be computed again.
+    taken.forEach(rdd -> spark.sc().unpersistRDD(rdd.id(), false));
   }
 
   /** Each partition's blocks, and then its census. */

@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.joining;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.lake.Catalogs;
-import io.icelift.lake.ForklessLocalFileSystem;
 import io.icelift.lake.LakeFailures;
 import io.icelift.spark.sql.Handles;
 import io.icelift.spark.sql.SharedCatalog;
@@ -124,7 +123,9 @@ final class SparkRuntime implements AutoCloseable {
       conf.setIfMissing("spark.driver.bindAddress", "127.0.0.1")
           .setIfMissing("spark.driver.host", "127.0.0.1")
           .setIfMissing("spark.ui.enabled", "false")
-          .setIfMissing("spark.hadoop.fs.file.impl", ForklessLocalFileSystem.class.getName());
+
+          // Tasks already have them, through the context class loader.
+          .remove("spark.jars");
     } else if (!options.jars().isEmpty()) {
       Stream<String> jars = options.jars().stream().map(jar -> jar.toUri().toString());
       conf.set("spark.jars", withMore(conf.get("spark.jars", ""), jars));

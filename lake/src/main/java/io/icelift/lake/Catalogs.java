@@ -62,6 +62,11 @@ public final class Catalogs implements AutoCloseable {
   private Catalog open(String name) {
     Map<String, String> properties = new HashMap<>(requireNonNull(definitions.get(name), name));
     Configuration configuration = new Configuration(hadoop.get());
+    if (configuration.get("fs.file.impl") == null) {
+      configuration.set("fs.file.impl", ForklessLocalFileSystem.class.getName());
+      // Or Hadoop hands out the one that it made earlier.
+      configuration.setBoolean("fs.file.impl.disable.cache", true);
+    }
     properties.forEach(
         (key, value) -> {
           if (key.startsWith(HADOOP_PREFIX)) {

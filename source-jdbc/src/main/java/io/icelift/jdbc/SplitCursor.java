@@ -7,6 +7,8 @@ import io.icelift.engine.RowCursor;
 import io.icelift.jdbc.connect.ConnectionPool;
 import io.icelift.jdbc.connect.SourceConnection;
 import io.icelift.jdbc.value.InvalidValue;
+import io.icelift.jdbc.value.RawCells;
+import io.icelift.jdbc.value.TextReader;
 import io.icelift.jdbc.value.ValueReader;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -28,6 +30,7 @@ final class SplitCursor implements RowCursor, StructLike {
   private @Nullable SourceConnection connection;
   private @Nullable Statement statement;
   private @Nullable ResultSet results;
+  private @Nullable RawCells cells;
   private boolean finished;
   private long invalidValues;
 
@@ -126,13 +129,21 @@ final class SplitCursor implements RowCursor, StructLike {
     statement = connection.newStatement();
     statement.setFetchSize(fetchSizes == null ? Integer.MIN_VALUE : FetchSizes.FIRST);
     results = statement.executeQuery(sql);
+    cells = RawCells.of(results);
     return results;
   }
 
   private void read(ResultSet rows) throws SQLException {
+    RawCells raw = cells;
+    if (raw != null) {
+      raw.advance();
+    }
     for (int i = 0; i < readers.length; i++) {
       try {
-        values[i] = readers[i].read(rows, i + 1);
+        values[i] =
+            raw != null && readers[i] instanceof TextReader text
+                ? text.read(raw.get(i))
+                : readers[i].read(rows, i + 1);
       } catch (InvalidValue e) {
         boolean wanted = !query.flagged() || rows.getBoolean(readers.length);
         if (wanted && !query.cells().get(i).nullsInvalid()) {

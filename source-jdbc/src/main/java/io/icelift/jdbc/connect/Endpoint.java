@@ -28,7 +28,7 @@ public record Endpoint(Datasource datasource, Dialect dialect) implements Serial
 
   /** Connects on another thread, because no driver lets a connection attempt be broken off. */
   Connection connect(Cancellation cancellation) throws SQLException {
-    Driver driver = Drivers.find(datasource);
+    Driver driver = DatasourceDriver.find(datasource);
     CompletableFuture<Connection> attempt = new CompletableFuture<>();
     Background.start(
         "icelift-connect",

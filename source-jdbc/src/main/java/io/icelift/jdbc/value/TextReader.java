@@ -64,7 +64,10 @@ public record TextReader(Format format, int precision, int scale, int offsetSeco
 
   @Override
   public @Nullable Object read(ResultSet results, int column) throws SQLException {
-    byte[] text = results.getBytes(column);
+    return read(results.getBytes(column));
+  }
+
+  public @Nullable Object read(byte @Nullable [] text) {
     return text == null ? null : parse(text);
   }
 

@@ -5,31 +5,25 @@ import static java.util.stream.Collectors.joining;
 import io.icelift.config.Datasource;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
+import io.icelift.store.Drivers;
 import java.sql.Driver;
-import java.sql.SQLException;
 import java.util.Arrays;
-import java.util.HashSet;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.ServiceConfigurationError;
-import java.util.ServiceLoader;
-import java.util.Set;
 import java.util.stream.Stream;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** Finds a JDBC driver. DriverManager would not: it ignores the jars that Spark adds. */
-final class Drivers {
-  private static final Logger LOG = LoggerFactory.getLogger(Drivers.class);
+/** Finds a datasource's driver, on the driver or in a task. */
+final class DatasourceDriver {
   private static final String REMEDY = "Add the driver's jar with --jars, or to the jars setting.";
 
-  private Drivers() {}
+  private DatasourceDriver() {}
 
-  static Driver find(Datasource datasource) throws SQLException {
+  static Driver find(Datasource datasource) {
     List<ClassLoader> loaders =
-        Stream.of(Thread.currentThread().getContextClassLoader(), Drivers.class.getClassLoader())
+        Stream.of(
+                Thread.currentThread().getContextClassLoader(),
+                DatasourceDriver.class.getClassLoader())
             .filter(Objects::nonNull)
             .distinct()
             .toList();
@@ -37,7 +31,7 @@ final class Drivers {
     for (ClassLoader loader : loaders) {
       Optional<Driver> driver =
           className == null
-              ? accepting(datasource.jdbcUrl(), loader)
+              ? Drivers.accepting(datasource.jdbcUrl(), loader)
               : named(className, loader, datasource);
       if (driver.isPresent()) {
         return driver.get();
@@ -53,28 +47,6 @@ final class Drivers {
 
   private static String scheme(Datasource datasource) {
     return Arrays.stream(datasource.jdbcUrl().split("[:/;?@]")).limit(2).collect(joining(":"));
-  }
-
-  private static Optional<Driver> accepting(String url, ClassLoader loader) throws SQLException {
-    Iterator<Driver> drivers = ServiceLoader.load(Driver.class, loader).iterator();
-    Set<String> broken = new HashSet<>();
-    while (true) {
-      try {
-        if (!drivers.hasNext()) {
-          return Optional.empty();
-        }
-        Driver driver = drivers.next();
-        if (driver.acceptsURL(url)) {
-          return Optional.of(driver);
-        }
-      } catch (ServiceConfigurationError | LinkageError e) {
-        LOG.debug("Skipping a JDBC driver that does not load", e);
-        // The same error twice means that the iterator is stuck.
-        if (!broken.add(e.toString())) {
-          return Optional.empty();
-        }
-      }
-    }
   }
 
   private static Optional<Driver> named(
