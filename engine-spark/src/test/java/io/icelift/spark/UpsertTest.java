@@ -372,7 +372,10 @@ class UpsertTest extends LoadTestBase {
   @Test
   void comparesUnchangedRowsThatLieInManyPagesAndRowGroups() {
     Job job =
-        table(Server.H2, "t", "id INT PRIMARY KEY, body VARCHAR(999), ts TIMESTAMP")
+        table(
+                Server.H2,
+                "t",
+                "id INT PRIMARY KEY, body VARCHAR(999), ts TIMESTAMP, n DECIMAL(30, 2), f REAL, d DOUBLE, b BOOLEAN")
             .incr("ts")
             .option(
                 "table_properties",
@@ -382,7 +385,7 @@ class UpsertTest extends LoadTestBase {
             + at("10:00:00")
             + " ELSE TIMESTAMP "
             + at("01:00:00")
-            + " END FROM SYSTEM_RANGE(1, 9000) r(n)");
+            + " END, NULLIF(n, n / 3 * 3), n, n, MOD(n, 5) = 0 FROM SYSTEM_RANGE(1, 9000) r(n)");
     job.run();
     source.execute("UPDATE t SET body = 'same time' WHERE id = 2332");
     LoadResult result = job.run();

@@ -19,6 +19,7 @@ import org.apache.iceberg.mapping.NameMappingParser;
 import org.apache.iceberg.parquet.ParquetSchemaUtil;
 import org.apache.iceberg.parquet.ParquetValueReader;
 import org.apache.iceberg.shaded.org.apache.parquet.ParquetReadOptions;
+import org.apache.iceberg.shaded.org.apache.parquet.column.page.PageReadStore;
 import org.apache.iceberg.shaded.org.apache.parquet.conf.HadoopParquetConfiguration;
 import org.apache.iceberg.shaded.org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.iceberg.shaded.org.apache.parquet.hadoop.metadata.BlockMetaData;
@@ -50,6 +51,7 @@ public final class PickedRows implements Closeable {
   private @Nullable OffsetIndex anyIndex;
   private long position;
   private long runEnd;
+  private @Nullable RowSkipper skipper;
   private @Nullable StructLike row;
 
   /** Takes ascending positions. Deletes are not applied. */
@@ -76,6 +78,10 @@ public final class PickedRows implements Closeable {
     long wanted = positions[next];
     if (wanted >= runEnd) {
       startRun();
+    }
+    if (skipper != null && position < wanted) {
+      skipper.skip(wanted - position);
+      position = wanted;
     }
     for (; position <= wanted; position++) {
       row = reader.read(row);
@@ -106,7 +112,7 @@ public final class PickedRows implements Closeable {
     try {
       OffsetIndex index = anyIndex;
       if (index == null) {
-        reader.setPageSource(file.readRowGroup(group));
+        use(file.readRowGroup(group));
         return;
       }
       IntStream pages =
@@ -115,12 +121,17 @@ public final class PickedRows implements Closeable {
                   page ->
                       groupStart + index.getFirstRowIndex(page) >= position
                           && groupStart + index.getFirstRowIndex(page) < runEnd);
-      reader.setPageSource(
+      use(
           file.readFilteredRowGroup(
               group, RowRanges.create(groupEnd - groupStart, pages.iterator(), index)));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  private void use(PageReadStore pages) {
+    RowSkipper fresh = new RowSkipper(reader, pages);
+    skipper = fresh.canSkip() ? fresh : null;
   }
 
   /** A stretch starts where a page starts in every column, so that the columns stay in step. */
