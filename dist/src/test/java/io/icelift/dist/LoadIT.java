@@ -49,6 +49,8 @@ class LoadIT {
           deployment
               .sparkSubmit("local-cluster[2,1,1024]")
               .withVariable("TZ", "Pacific/Auckland")
+              // So small that the larger merges are joins, and the smaller ones single tasks.
+              .with("--conf", "spark.icelift.merge.partSize=8k")
               .with(Artifacts.appJar(), "nightly", "--json")
               .run()
               .assertStatus(0);
@@ -115,7 +117,13 @@ class LoadIT {
               ('nightly', 'clicks', NULL, 'clicks', 'iceberg.ods.clicks', 'clicked_at', NULL),
               ('nightly', 'products', 'stock', 'products', 'iceberg.ods.products', 'updated_at', NULL),
               ('nightly', 'joined', NULL, NULL, 'iceberg.dwd.joined', NULL,
-               'SELECT o.* FROM shop.orders o JOIN iceberg.ods.products p ON p.id = o.product_id')""");
+               'SELECT o.* FROM shop.orders o JOIN iceberg.ods.products p ON p.id = o.product_id')""",
+            """
+            INSERT INTO t_etl_v2_sub (main_code, sub_code, source_table, target_table, incr_field, partition_by, options)
+            VALUES
+              ('nightly', 'synced', 'orders', 'iceberg.ods.synced', 'updated_at', 'bucket(3, id)',
+               '{sync_deletes: true, replace_where: id > 0}'),
+              ('nightly', 'scoped', 'orders', 'iceberg.ods.scoped', NULL, NULL, 'replace_where: id > 0')""");
   }
 
   private static void change(ScratchDatabase mysql, ScratchDatabase postgresql) {
@@ -133,7 +141,9 @@ class LoadIT {
     assertThat(lake.rows("ods.orders")).isEqualTo(RowText.of(mysql, "orders"));
     assertThat(lake.rows("ods.clicks")).isEqualTo(RowText.of(mysql, "clicks"));
     assertThat(lake.rows("ods.products")).isEqualTo(RowText.of(postgresql, "products"));
-    assertThat(lake.rows("dwd.joined")).isEqualTo(RowText.of(mysql, "orders"));
+    for (String copy : List.of("dwd.joined", "ods.synced", "ods.scoped")) {
+      assertThat(lake.rows(copy)).as(copy).isEqualTo(RowText.of(mysql, "orders"));
+    }
   }
 
   private static void assertOtherReadersAgree(Deployment deployment, Lake lake, Path directory)

@@ -124,6 +124,9 @@ final class SparkRuntime implements AutoCloseable {
           .setIfMissing("spark.driver.host", "127.0.0.1")
           .setIfMissing("spark.ui.enabled", "false")
 
+          // Every job broadcasts its few kilobytes, by default through a fresh 4 MB buffer.
+          .setIfMissing("spark.broadcast.blockSize", "64k")
+          .setIfMissing("spark.broadcast.compress", "false")
           // Tasks already have them, through the context class loader.
           .remove("spark.jars");
     } else if (!options.jars().isEmpty()) {

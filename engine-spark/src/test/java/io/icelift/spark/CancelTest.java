@@ -1,12 +1,16 @@
 package io.icelift.spark;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.icelift.engine.Cancellation;
 import io.icelift.error.Fault;
+import io.icelift.testkit.FaultyProxy;
 import io.icelift.testkit.Server;
+import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -42,6 +46,32 @@ class CancelTest extends LoadTestBase {
         .cancelledBy(afterASecond());
     assertFails(Fault.CANCELLED, job::run);
     assertThat(job.rows("id")).hasSize(10);
+    assertThat(job.strayFiles()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"MYSQL, COPY", "MYSQL, QUERY", "POSTGRESQL, COPY", "POSTGRESQL, QUERY"})
+  void aConnectionThatDropsHalfwayPublishesNothingOrIsRetried(Server server, Route route)
+      throws IOException {
+    Job job = table(server, "t", "id INT PRIMARY KEY, body TEXT").through(route, "replace");
+    source.execute("INSERT INTO t VALUES (0, 'old')");
+    job.run();
+    source.execute(
+        "INSERT INTO t VALUES "
+            + IntStream.rangeClosed(1, 2000)
+                .mapToObj(id -> "(" + id + ", REPEAT('x', 1000))")
+                .collect(joining(", ")));
+    try (FaultyProxy proxy = new FaultyProxy(server)) {
+      job.url(proxy.url(source));
+      proxy.dropAfter(1_000_000);
+      assertFails(Fault.PASSING, job::run);
+      assertThat(job.rows("id")).containsExactly("0");
+
+      proxy.dropAfter(1_000_000);
+      assertThat(job.option("retries", "1").run().notes())
+          .anyMatch(note -> note.startsWith("Attempt 1 failed"));
+    }
+    assertEqualsSource(job, "t", "id, LENGTH(body)");
     assertThat(job.strayFiles()).isEmpty();
   }
 }

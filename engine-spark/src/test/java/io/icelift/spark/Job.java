@@ -43,6 +43,7 @@ final class Job {
   private final Map<String, String> parameters = new HashMap<>();
   private final List<Job> siblings = new ArrayList<>();
   private LocalDate bizDate = LocalDate.of(2024, 3, 1);
+  private String url;
   private String maxConnections;
   private Runnable beforePublish = () -> {};
   private Cancellation cancellation = new Cancellation();
@@ -50,6 +51,7 @@ final class Job {
   /** Copies the table into a namespace named after its database. */
   Job(ScratchDatabase source, String table) {
     this.source = source;
+    this.url = source.url();
     set("sub_code", table).set("source_table", table).into(table);
   }
 
@@ -87,6 +89,11 @@ final class Job {
 
   Job on(String date) {
     bizDate = LocalDate.parse(date);
+    return this;
+  }
+
+  Job url(String other) {
+    url = other;
     return this;
   }
 
@@ -201,7 +208,7 @@ final class Job {
 
   private Datasources datasources() {
     return new Datasources(
-        List.of(new DatasourceRow("shop", source.url(), source.user(), "", maxConnections, null)));
+        List.of(new DatasourceRow("shop", url, source.user(), "", maxConnections, null)));
   }
 
   private EtlSubTaskConfig config() {

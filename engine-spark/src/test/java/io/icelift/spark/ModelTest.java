@@ -139,6 +139,8 @@ class ModelTest {
       this.load = load;
       this.job = newJob();
       slowWriter.setAutoCommit(false);
+      // Or MySQL locks the gaps between keys, and the other writer waits.
+      slowWriter.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
       source.execute(
           "CREATE TABLE t (id INT"
               + (load == Load.APPEND ? "" : " PRIMARY KEY")

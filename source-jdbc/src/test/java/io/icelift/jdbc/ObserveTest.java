@@ -8,7 +8,6 @@ import static io.icelift.jdbc.Fixture.datasource;
 import static io.icelift.jdbc.Fixture.failure;
 import static io.icelift.jdbc.Fixture.read;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.icelift.engine.Cancellation;
 import io.icelift.engine.Observation;
@@ -26,6 +25,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -157,11 +157,12 @@ class ObserveTest {
     try (Fixture fixture = new Fixture(server).withNumbers(1000);
         RowCursor reading = cursor(fixture.open("numbers"), columns("n"))) {
       assertThat(reading.next()).isTrue();
-      Duration oldest = observe(fixture.open("numbers"), "n").oldestTransaction();
-      assertThat(oldest).isNotNull();
-      assumeTrue(
-          server != Server.MYSQL || oldest.isZero(), "others are writing to this MySQL server");
-      assertThat(oldest).isZero();
+      // More than one look: right after a table is filled, MySQL writes its statistics.
+      assertThat(
+              Stream.generate(() -> observe(fixture.open("numbers"), "n").oldestTransaction())
+                  .limit(30)
+                  .anyMatch(Duration.ZERO::equals))
+          .isTrue();
     }
   }
 

@@ -1,14 +1,18 @@
 package io.icelift.testkit;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 
 /** Stands between a client and a test server on loopback, and drops or stalls their connections. */
 public final class FaultyProxy implements AutoCloseable {
@@ -18,6 +22,8 @@ public final class FaultyProxy implements AutoCloseable {
   private final AtomicInteger accepted = new AtomicInteger();
   private final AtomicLong bytesFromServer = new AtomicLong();
   private final AtomicLong dropAt = new AtomicLong(Long.MAX_VALUE);
+  private final AtomicReference<String> fatalRequest = new AtomicReference<>("");
+  private final Set<Socket> doomed = ConcurrentHashMap.newKeySet();
   private volatile boolean stalled;
 
   public FaultyProxy(Server server) {
@@ -52,6 +58,11 @@ public final class FaultyProxy implements AutoCloseable {
   /** Once, cuts the connection that takes the server's output past this many more bytes. */
   public void dropAfter(long bytes) {
     dropAt.set(bytesFromServer.get() + bytes);
+  }
+
+  /** Once, lets a request that holds this text through, and cuts its connection at the reply. */
+  public void dropReplyTo(String text) {
+    fatalRequest.set(text);
   }
 
   /** From now on nothing gets through, while connections stay open and new ones are accepted. */
@@ -89,6 +100,16 @@ public final class FaultyProxy implements AutoCloseable {
     byte[] buffer = new byte[16_384];
     try {
       for (int length; (length = from.getInputStream().read(buffer)) >= 0; ) {
+        String fatal = Objects.requireNonNull(fatalRequest.get());
+        if (!fromServer
+            && !fatal.isEmpty()
+            && new String(buffer, 0, length, ISO_8859_1).contains(fatal)) {
+          fatalRequest.set("");
+          doomed.add(to);
+        }
+        if (doomed.contains(from)) {
+          return;
+        }
         long limit = dropAt.get();
         if (fromServer
             && bytesFromServer.addAndGet(length) > limit

@@ -82,7 +82,7 @@ public final class ValueConversions {
     } else if (to.typeId() == TypeID.STRING && from.isPrimitiveType()) {
       conversion = value -> text(value, from);
     } else if (toTime.isPresent() && source == TypeID.STRING) {
-      conversion = text -> time(parseTime(text.toString(), toTime.get(), zone), toTime.get(), zone);
+      conversion = text -> time(parseTime(text.toString(), zone), toTime.get(), zone);
     } else if (toTime.isPresent() && fromTime.isPresent()) {
       conversion = value -> time(Mark.of(fromTime.get(), (Number) value), toTime.get(), zone);
     } else if (to.typeId() == TypeID.BINARY && source == TypeID.STRING) {
@@ -233,11 +233,12 @@ public final class ValueConversions {
   }
 
   /** As a zoneless time if it has no offset, so that a time of day is not lost unnoticed. */
-  private static Mark parseTime(String text, Mark.Kind to, ZoneId zone) {
+  private static Mark parseTime(String text, ZoneId zone) {
     if (text.matches(".*\\.\\d{6}0*[1-9].*")) {
       throw new ArithmeticException("finer than microseconds");
     }
-    return Mark.parse(to == Mark.Kind.INSTANT ? to : Mark.Kind.LOCAL_TIME, text, zone);
+    boolean hasOffset = text.matches(".*:.*[-+Zz].*");
+    return Mark.parse(hasOffset ? Mark.Kind.INSTANT : Mark.Kind.LOCAL_TIME, text, zone);
   }
 
   private static Object time(Mark from, Mark.Kind to, ZoneId zone) {
