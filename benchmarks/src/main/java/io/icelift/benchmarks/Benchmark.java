@@ -11,6 +11,8 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.logging.log4j.Level;
+import org.apache.logging.log4j.core.config.Configurator;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -34,8 +36,7 @@ public final class Benchmark implements Callable<Integer> {
   private List<String> jvmOptions = new ArrayList<>();
 
   public static void main(String[] arguments) {
-    org.apache.logging.log4j.core.config.Configurator.setRootLevel(
-        org.apache.logging.log4j.Level.OFF);
+    Configurator.setRootLevel(Level.OFF);
     System.exit(new CommandLine(new Benchmark()).execute(arguments));
   }
 

@@ -7,6 +7,7 @@ import io.icelift.testkit.ScratchDatabase;
 import io.icelift.testkit.Server;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -15,6 +16,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 import org.apache.iceberg.spark.SparkCatalog;
 
 /**
@@ -125,7 +127,7 @@ final class Lab implements AutoCloseable {
   @Override
   public void close() throws IOException {
     control.close();
-    org.apache.commons.io.FileUtils.deleteDirectory(folder.toFile());
+    FileUtils.deleteDirectory(folder.toFile());
   }
 
   private Map<String, String> catalogProperties() {
@@ -171,9 +173,7 @@ final class Lab implements AutoCloseable {
   }
 
   private static String jarOf(Class<?> type) {
-    return Path.of(
-            java.net.URI.create(
-                type.getProtectionDomain().getCodeSource().getLocation().toString()))
+    return Path.of(URI.create(type.getProtectionDomain().getCodeSource().getLocation().toString()))
         .toString();
   }
 }

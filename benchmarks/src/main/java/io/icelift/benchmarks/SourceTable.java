@@ -8,6 +8,7 @@ import io.trino.tpch.LineItem;
 import io.trino.tpch.LineItemGenerator;
 import io.trino.tpch.Order;
 import io.trino.tpch.OrderGenerator;
+import io.trino.tpch.TextPool;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.List;
@@ -112,7 +113,7 @@ record SourceTable(
   /** About 8 kB of TPC-H's text. */
   static String longText(Order order) {
     int start = (int) (order.getOrderKey() * 7919 % 100_000_000);
-    return io.trino.tpch.TextPool.getDefaultTextPool().getText(start, start + 8000);
+    return TextPool.getDefaultTextPool().getText(start, start + 8000);
   }
 
   private static Stream<Order> orders(int part, int count) {

@@ -46,6 +46,7 @@ final class MergeJob implements AutoCloseable {
   static final String PART_SIZE = "spark.icelift.merge.partSize";
 
   private static final long MOST_TARGET_ROWS_FOR_ONE_TASK = 1_000_000;
+  private static final int MOST_FILES_FOR_ONE_TASK = 64;
   private static final long TARGET_ROWS_PER_PART = 4_000_000;
 
   private static final long FEWEST_ROWS_PER_TASK = 200_000;
@@ -124,7 +125,9 @@ final class MergeJob implements AutoCloseable {
     int parts =
         Math.toIntExact(
             1 + Math.max(census.memory() / partSize, shuffledTargetRows / TARGET_ROWS_PER_PART));
-    if (parts == 1 && targetRows <= MOST_TARGET_ROWS_FOR_ONE_TASK && candidates.size() < 64) {
+    if (parts == 1
+        && targetRows <= MOST_TARGET_ROWS_FOR_ONE_TASK
+        && candidates.size() <= MOST_FILES_FOR_ONE_TASK) {
       return inOneTask(incoming, numbered, sieve, rules, files);
     }
     Broadcast<Sieve> sharedSieve = spark.broadcast(sieve);

@@ -12,6 +12,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -25,7 +26,7 @@ class CancelTest extends LoadTestBase {
 
   @ParameterizedTest
   @CsvSource({"MYSQL, SLEEP(600) = 0", "POSTGRESQL, pg_sleep(600) IS NOT NULL"})
-  @org.junit.jupiter.api.Timeout(60)
+  @Timeout(60)
   void breaksOffAReadThatIsBlockedInTheSource(Server server, String slowCondition) {
     Job job = orders(server);
     source.execute("INSERT INTO orders VALUES (1, 'a', NULL)");
@@ -37,7 +38,7 @@ class CancelTest extends LoadTestBase {
   }
 
   @Test
-  @org.junit.jupiter.api.Timeout(60)
+  @Timeout(60)
   void stopsAQueryAndDiscardsItsFiles() {
     Job job = orders(Server.H2).sql("SELECT id FROM range(0, 10, 1, 1)");
     job.run();

@@ -2,6 +2,9 @@ package io.icelift.spark;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.net.SocketException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
@@ -31,7 +34,7 @@ public final class FaultyCatalog extends JdbcCatalog {
   }
 
   static UncheckedIOException connectionReset() {
-    return new UncheckedIOException(new java.net.SocketException("Connection reset"));
+    return new UncheckedIOException(new SocketException("Connection reset"));
   }
 
   @Override
@@ -46,7 +49,7 @@ public final class FaultyCatalog extends JdbcCatalog {
   protected TableOperations newTableOps(TableIdentifier identifier) {
     TableOperations real = super.newTableOps(identifier);
     return (TableOperations)
-        java.lang.reflect.Proxy.newProxyInstance(
+        Proxy.newProxyInstance(
             getClass().getClassLoader(),
             new Class<?>[] {TableOperations.class},
             (proxy, method, arguments) -> {
@@ -59,7 +62,7 @@ public final class FaultyCatalog extends JdbcCatalog {
               }
               try {
                 return method.invoke(real, arguments);
-              } catch (java.lang.reflect.InvocationTargetException e) {
+              } catch (InvocationTargetException e) {
                 throw e.getCause();
               }
             });

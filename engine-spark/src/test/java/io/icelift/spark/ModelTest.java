@@ -17,6 +17,7 @@ import java.util.List;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
+import net.jqwik.api.EdgeCasesMode;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
@@ -77,29 +78,17 @@ class ModelTest {
         .ofSize(Integer.getInteger("model.histories", 4));
   }
 
-  @Property(
-      seed = "11",
-      tries = 1,
-      shrinking = ShrinkingMode.OFF,
-      edgeCases = net.jqwik.api.EdgeCasesMode.NONE)
+  @Property(seed = "11", tries = 1, shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
   void onMySql(@ForAll("histories") List<List<Step>> histories) throws SQLException {
     play(Server.MYSQL, histories);
   }
 
-  @Property(
-      seed = "12",
-      tries = 1,
-      shrinking = ShrinkingMode.OFF,
-      edgeCases = net.jqwik.api.EdgeCasesMode.NONE)
+  @Property(seed = "12", tries = 1, shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
   void onPostgreSql(@ForAll("histories") List<List<Step>> histories) throws SQLException {
     play(Server.POSTGRESQL, histories);
   }
 
-  @Property(
-      seed = "13",
-      tries = 1,
-      shrinking = ShrinkingMode.OFF,
-      edgeCases = net.jqwik.api.EdgeCasesMode.NONE)
+  @Property(seed = "13", tries = 1, shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
   void onH2(@ForAll("histories") List<List<Step>> histories) throws SQLException {
     play(Server.H2, histories);
   }

@@ -7,6 +7,7 @@ import io.icelift.load.Columns;
 import io.icelift.sql.SqlSyntax;
 import io.icelift.testkit.Server;
 import java.util.function.UnaryOperator;
+import org.apache.iceberg.TableUtil;
 import org.junit.jupiter.api.Test;
 
 class SchemaTest extends LoadTestBase {
@@ -26,7 +27,7 @@ class SchemaTest extends LoadTestBase {
     assertThat(job.table().spec().fields())
         .extracting(field -> field.transform().toString())
         .containsExactly("month", "bucket[4]");
-    assertThat(org.apache.iceberg.TableUtil.formatVersion(job.table())).isEqualTo(2);
+    assertThat(TableUtil.formatVersion(job.table())).isEqualTo(2);
   }
 
   @OnEveryServerAndRoute

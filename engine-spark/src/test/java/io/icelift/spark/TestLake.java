@@ -13,8 +13,10 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.spark.SparkConf;
+import org.apache.spark.SparkEnv;
 
 /** The one Spark application and catalog that all tests of this module share. */
 final class TestLake {
@@ -42,9 +44,7 @@ final class TestLake {
 
   /** As another engine would use it. */
   static final Catalog CATALOG =
-      new Catalogs(
-              CATALOGS, org.apache.hadoop.conf.Configuration::new, TestLake.class.getClassLoader())
-          .get("iceberg");
+      new Catalogs(CATALOGS, Configuration::new, TestLake.class.getClassLoader()).get("iceberg");
 
   private TestLake() {}
 
@@ -68,7 +68,7 @@ final class TestLake {
   /** Runs the work with merges cut into parts of about this much memory. */
   static void withPartSize(int bytes, Runnable work) {
     var unused = ENGINE.identifier();
-    SparkConf conf = org.apache.spark.SparkEnv.get().conf();
+    SparkConf conf = SparkEnv.get().conf();
     conf.set(MergeJob.PART_SIZE, Integer.toString(bytes));
     try {
       work.run();

@@ -7,6 +7,7 @@ import io.icelift.error.IceliftException;
 import io.icelift.error.Suggestions;
 import java.util.Collections;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -88,7 +89,7 @@ public final class TableFinder {
   }
 
   private void visit(LogicalPlan plan, Set<TableName> relations) {
-    Set<Object> targets = Collections.newSetFromMap(new java.util.IdentityHashMap<>());
+    Set<Object> targets = Collections.newSetFromMap(new IdentityHashMap<>());
     Scala.walk(
         plan,
         node -> {

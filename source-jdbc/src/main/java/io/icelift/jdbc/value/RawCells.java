@@ -4,6 +4,7 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Field;
+import java.lang.reflect.InaccessibleObjectException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Optional;
@@ -46,7 +47,7 @@ public final class RawCells {
     try {
       row = (Object) access.currentRow().invokeExact(results);
     } catch (Throwable e) {
-      throw unchecked(e);
+      throw failure(e);
     }
   }
 
@@ -55,15 +56,15 @@ public final class RawCells {
     try {
       return (byte[]) access.bytes().invokeExact(row, position);
     } catch (Throwable e) {
-      throw unchecked(e);
+      throw failure(e);
     }
   }
 
-  private static SQLException unchecked(Throwable failure) {
-    if (failure instanceof Error error) {
+  private static SQLException failure(Throwable cause) {
+    if (cause instanceof Error error) {
       throw error;
     }
-    return new SQLException(failure);
+    return new SQLException(cause);
   }
 
   private static Optional<Access> accessTo(Class<?> results) {
@@ -82,7 +83,7 @@ public final class RawCells {
               lookup
                   .unreflect(row.getType().getMethod("getBytes", int.class))
                   .asType(MethodType.methodType(byte[].class, Object.class, int.class))));
-    } catch (ReflectiveOperationException | java.lang.reflect.InaccessibleObjectException e) {
+    } catch (ReflectiveOperationException | InaccessibleObjectException e) {
       return Optional.empty();
     }
   }
