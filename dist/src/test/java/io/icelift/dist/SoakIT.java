@@ -15,7 +15,6 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -50,13 +49,18 @@ class SoakIT {
                 .map(number -> threads.submit(() -> write(source, number, writing)))
                 .toList();
         run.run().assertStatus(0);
-        Duration whole = run.run().assertStatus(0).elapsed();
+        Outcome whole = run.with("--json").run().assertStatus(0);
         Random random = new Random(1);
         for (int kills = 0; kills < KILLS; ) {
           List<Long> before = snapshots(lake);
           try (Running running = run.start()) {
-            // The first third of a run is the JVM and Spark starting.
-            Thread.sleep((long) (whole.toMillis() * random.nextDouble(0.35, 1)));
+            // Within a random sub-task or just after it, since most of a run is Spark starting.
+            String victim = TABLES.get(random.nextInt(TABLES.size()));
+            running.awaitError(victim + ": started");
+            Thread.sleep(
+                (long)
+                    (whole.subTask(victim).required("duration_ms").asLong()
+                        * random.nextDouble(1.1)));
             Outcome outcome = running.kill();
             if (outcome.status() == KILLED) {
               kills++;

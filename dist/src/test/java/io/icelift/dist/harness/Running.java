@@ -24,6 +24,13 @@ public final class Running implements AutoCloseable {
     return process.isAlive();
   }
 
+  /** Waits until standard error has this text, or the process has ended. */
+  public void awaitError(String text) throws IOException, InterruptedException {
+    while (process.isAlive() && !Files.readString(stderr).contains(text)) {
+      Thread.sleep(5);
+    }
+  }
+
   /** Sends SIGTERM to the process that was started, and to no other. */
   public Outcome terminate() throws IOException, InterruptedException {
     process.destroy();
