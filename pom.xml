@@ -17,6 +17,7 @@
     <module>lake</module>
     <module>processors</module>
     <module>engine-spark</module>
+    <module>server</module>
     <module>cli</module>
     <module>dist</module>
     <module>benchmarks</module>
@@ -75,6 +76,11 @@
       <dependency>
         <groupId>io.icelift</groupId>
         <artifactId>icelift-sql</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.icelift</groupId>
+        <artifactId>icelift-server</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -26,6 +26,10 @@
     </dependency>
     <dependency>
       <groupId>io.icelift</groupId>
+      <artifactId>icelift-server</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.icelift</groupId>
       <artifactId>icelift-sql</artifactId>
     </dependency>
     <dependency>

@@ -26,6 +26,9 @@ public final class Icelift {
             .addSubcommand(new InitCommand(invocation))
             .addSubcommand(new RunCommand(invocation))
             .addSubcommand(new RunsCommand(invocation))
+            .addSubcommand(SchemaCommand.of(invocation))
+            .addSubcommand(ServeCommand.of(invocation))
+            .addSubcommand(WatchCommand.of(invocation))
             .addSubcommand(
                 // A query may open with a "--" comment.
                 new CommandLine(new SqlCommand(invocation))

@@ -49,6 +49,11 @@ final class Workspace {
     return settings;
   }
 
+  /** Sees the {@code jars} setting. */
+  ClassLoader plugins() {
+    return plugins;
+  }
+
   ConfigSchema.Outcome migrate() {
     return ConfigSchema.migrate(settings.configDb(), plugins);
   }

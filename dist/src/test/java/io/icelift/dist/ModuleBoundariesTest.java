@@ -38,6 +38,8 @@ class ModuleBoundariesTest {
         .definedBy(module("processors"))
         .layer("spark")
         .definedBy(module("engine-spark"))
+        .layer("server")
+        .definedBy(module("server"))
         .layer("cli")
         .definedBy(module("cli"))
         .whereLayer("core")
@@ -50,6 +52,8 @@ class ModuleBoundariesTest {
         .mayOnlyAccessLayers("core")
         .whereLayer("processors")
         .mayOnlyAccessLayers("core")
+        .whereLayer("server")
+        .mayOnlyAccessLayers("core", "source", "lake")
         .whereLayer("spark")
         .mayOnlyAccessLayers("core", "source", "lake")
         .check(PRODUCT);

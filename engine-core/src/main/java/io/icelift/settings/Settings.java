@@ -24,7 +24,8 @@ public record Settings(
     ZoneId timezone,
     Map<String, Map<String, String>> catalogs,
     Spark spark,
-    List<Path> jars) {
+    List<Path> jars,
+    ServerSettings server) {
   /** Where the embedded default keeps its files, within the working directory. */
   public static final String EMBEDDED_DIRECTORY = ".icelift";
 
@@ -100,7 +101,8 @@ public record Settings(
         ZoneOffset.UTC,
         Map.of("iceberg", catalog),
         new Spark(null, Map.of()),
-        List.of());
+        List.of(),
+        ServerSettings.DEFAULT);
   }
 
   /** Leaves out the catalogs' properties, which may hold credentials. */

@@ -65,7 +65,7 @@ public final class SettingsFile {
   /** Reads a file, and has the secrets in it masked in all later output. */
   public static Settings parse(Path file) {
     Setting root =
-        Setting.read(file).allowing("config_db", "timezone", "catalogs", "spark", "jars");
+        Setting.read(file).allowing("config_db", "timezone", "catalogs", "spark", "jars", "server");
     Map<String, Map<String, String>> catalogs = new LinkedHashMap<>();
     root.get("catalogs")
         .entries()
@@ -76,7 +76,8 @@ public final class SettingsFile {
         zone(root.get("timezone")),
         catalogs,
         new Settings.Spark(Cells.text(spark.get("master").text()), properties(spark.get("conf"))),
-        jars(root.get("jars"), requireNonNull(file.toAbsolutePath().getParent())));
+        jars(root.get("jars"), requireNonNull(file.toAbsolutePath().getParent())),
+        ServerSettings.parse(root.get("server")));
   }
 
   private static Path existing(Path file, String namedBy) {

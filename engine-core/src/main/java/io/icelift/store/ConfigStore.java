@@ -15,7 +15,7 @@ import java.util.Optional;
 /** The config database, at the schema version that this build knows. Thread-safe. */
 public final class ConfigStore implements AutoCloseable {
   /** What the last migration writes to {@code t_etl_v2_schema}. */
-  public static final int SCHEMA_VERSION = 2;
+  public static final int SCHEMA_VERSION = 4;
 
   private final ConfigDatabase database;
   private final Sessions sessions;
@@ -89,8 +89,8 @@ public final class ConfigStore implements AutoCloseable {
   public TaskRows read(String mainCode) {
     String key = Codes.fold(mainCode);
     return sessions.snapshot(
-        session -> {
-          ConfigMapper mapper = session.getMapper(ConfigMapper.class);
+        mappers -> {
+          ConfigMapper mapper = mappers.of(ConfigMapper.class);
           MainRow main = only(Cells.trim(mainCode), mapper.mains());
           List<SubRow> subs =
               mapper.mainCodesOfSubs().stream()
@@ -128,6 +128,10 @@ public final class ConfigStore implements AutoCloseable {
 
   public RunHistory history() {
     return history;
+  }
+
+  Sessions sessions() {
+    return sessions;
   }
 
   public Leases leases() {

@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import org.apache.ibatis.session.SqlSession;
 
 /**
  * Past and present runs. A run that is recorded as running but holds no live lease reads as killed.
@@ -33,11 +32,11 @@ public final class RunHistory {
 
   public Optional<RunDetail> find(String runId) {
     return sessions.snapshot(
-        session ->
-            session
-                .getMapper(HistoryMapper.class)
+        mappers ->
+            mappers
+                .of(HistoryMapper.class)
                 .run(Codes.fold(runId))
-                .map(run -> detail(session, run)));
+                .map(run -> detail(mappers, run)));
   }
 
   /**
@@ -51,7 +50,7 @@ public final class RunHistory {
     if (last.isEmpty() || last.get().status() != Status.RUNNING) {
       return last;
     }
-    RunDetail dead = sessions.snapshot(session -> detail(session, last.get()));
+    RunDetail dead = sessions.snapshot(mappers -> detail(mappers, last.get()));
     sessions.batch(
         HistoryMapper.class,
         mapper -> {
@@ -78,28 +77,28 @@ public final class RunHistory {
 
   private List<RunSummary> summaries(Function<HistoryMapper, List<RunRow>> query) {
     return sessions.snapshot(
-        session -> {
-          HistoryMapper mapper = session.getMapper(HistoryMapper.class);
+        mappers -> {
+          HistoryMapper mapper = mappers.of(HistoryMapper.class);
           return query.apply(mapper).stream()
-              .map(run -> new RunSummary(current(session, run), mapper.totals(run.runId())))
+              .map(run -> new RunSummary(current(mappers, run), mapper.totals(run.runId())))
               .toList();
         });
   }
 
-  private static RunDetail detail(SqlSession session, RunRow stored) {
-    RunRow run = current(session, stored);
+  private static RunDetail detail(Sessions.Mappers mappers, RunRow stored) {
+    RunRow run = current(mappers, stored);
     return new RunDetail(
         run,
-        session.getMapper(HistoryMapper.class).subRuns(run.runId()).stream()
+        mappers.of(HistoryMapper.class).subRuns(run.runId()).stream()
             .map(sub -> run.status() == Status.KILLED ? sub.afterKill() : sub)
             .toList());
   }
 
-  private static RunRow current(SqlSession session, RunRow run) {
+  private static RunRow current(Sessions.Mappers mappers, RunRow run) {
     boolean killed =
         run.status() == Status.RUNNING
-            && session
-                .getMapper(LeaseMapper.class)
+            && mappers
+                .of(LeaseMapper.class)
                 .find(run.mainKey())
                 .filter(lease -> lease.runId().equals(run.runId()) && !lease.isAbandoned())
                 .isEmpty();

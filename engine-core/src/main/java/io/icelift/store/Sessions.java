@@ -2,7 +2,6 @@ package io.icelift.store;
 
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
-import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -41,15 +40,14 @@ final class Sessions {
     configuration.setLocalCacheScope(LocalCacheScope.STATEMENT);
     configuration.setJdbcTypeForNull(JdbcType.NULL);
     ColumnTypes.register(configuration.getTypeHandlerRegistry());
-    List.of(ConfigMapper.class, HistoryMapper.class, LeaseMapper.class)
-        .forEach(configuration::addMapper);
+
     this.factory = new SqlSessionFactoryBuilder().build(configuration);
   }
 
   /** Each statement commits by itself. */
   <M, T> T call(Class<M> mapper, Function<M, T> work) {
     return attempt(
-        () -> factory.openSession(true), session -> work.apply(session.getMapper(mapper)));
+        () -> factory.openSession(true), session -> work.apply(new Mappers(session).of(mapper)));
   }
 
   /** Whether the insert went in; false if its key is taken. */
@@ -70,8 +68,10 @@ final class Sessions {
   }
 
   /** All queries see the database as of one moment. */
-  <T> T snapshot(Function<SqlSession, T> work) {
-    return attempt(() -> factory.openSession(database.dialect().snapshotIsolation()), work);
+  <T> T snapshot(Function<Mappers, T> work) {
+    return attempt(
+        () -> factory.openSession(database.dialect().snapshotIsolation()),
+        session -> work.apply(new Mappers(session)));
   }
 
   /** One transaction, in which a repeated statement takes one round trip. */
@@ -79,10 +79,23 @@ final class Sessions {
     attempt(
         () -> factory.openSession(ExecutorType.BATCH),
         session -> {
-          work.accept(session.getMapper(mapper));
+          work.accept(new Mappers(session).of(mapper));
           session.commit();
           return true;
         });
+  }
+
+  /** The mappers of one session. Each is read on first use, as a command needs few of them. */
+  record Mappers(SqlSession session) {
+    <M> M of(Class<M> mapper) {
+      Configuration configuration = session.getConfiguration();
+      synchronized (configuration) {
+        if (!configuration.hasMapper(mapper)) {
+          configuration.addMapper(mapper);
+        }
+      }
+      return session.getMapper(mapper);
+    }
   }
 
   private <T> T attempt(Supplier<SqlSession> opener, Function<SqlSession, T> work) {
