@@ -61,7 +61,7 @@ class ModuleBoundariesTest {
 
   @ParameterizedTest
   @CsvSource({
-    "org.apache.spark.., engine-spark",
+    "org.apache.spark.launcher.., server",
     "org.apache.iceberg.spark.., engine-spark",
     "scala.., engine-spark",
     "org.apache.ibatis.., engine-core",
@@ -74,6 +74,17 @@ class ModuleBoundariesTest {
         .that(not(module(module)))
         .should()
         .dependOnClassesThat(resideInAPackage(library))
+        .check(PRODUCT);
+  }
+
+  @Test
+  void theServerKnowsOfSparkOnlyItsLauncher() {
+    noClasses()
+        .that(not(module("engine-spark")))
+        .should()
+        .dependOnClassesThat(
+            resideInAPackage("org.apache.spark..")
+                .and(not(resideInAPackage("org.apache.spark.launcher"))))
         .check(PRODUCT);
   }
 

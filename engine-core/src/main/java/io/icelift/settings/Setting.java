@@ -1,5 +1,8 @@
 package io.icelift.settings;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.icelift.config.Cells;
 import io.icelift.config.SecretReferences;
 import io.icelift.config.YamlNodes;
 import io.icelift.error.Fault;
@@ -7,12 +10,14 @@ import io.icelift.error.IceliftException;
 import io.icelift.error.Secrets;
 import io.icelift.error.Suggestions;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -26,16 +31,16 @@ import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
 
 /**
- * A place in the settings file, whether or not anything is written there. It reads YAML's node
- * tree, where 0123 is still the text that was typed and every value knows its line.
+ * A place in a YAML file, whether or not anything is written there. It reads YAML's node tree,
+ * where 0123 is still the text that was typed and every value knows its line.
  */
-final class Setting {
-  private final Path file;
+public final class Setting {
+  private final String file;
   private final List<String> path;
   private final int line;
   private final @Nullable Node node;
 
-  private Setting(Path file, List<String> path, int line, @Nullable Node node) {
+  private Setting(String file, List<String> path, int line, @Nullable Node node) {
     this.file = file;
     this.path = path;
     this.line = line;
@@ -43,14 +48,25 @@ final class Setting {
   }
 
   static Setting read(Path file) {
-    String text;
     try {
-      text = Files.readString(file);
-    } catch (CharacterCodingException e) {
-      throw new IceliftException(Fault.USAGE, file + " is not UTF-8 text. Save it as UTF-8.", e);
+      return parse(file.toString(), Files.readAllBytes(file));
     } catch (IOException e) {
       throw new IceliftException(
           Fault.USAGE, "Cannot read " + file + ". Check its path and permissions.", e);
+    }
+  }
+
+  /**
+   * The top of a file.
+   *
+   * @param file how messages name it
+   */
+  public static Setting parse(String file, byte[] content) {
+    String text;
+    try {
+      text = UTF_8.newDecoder().decode(ByteBuffer.wrap(content)).toString();
+    } catch (CharacterCodingException e) {
+      throw new IceliftException(Fault.USAGE, file + " is not UTF-8 text. Save it as UTF-8.", e);
     }
     // The parser's messages quote the text, which may be a password: neither shown nor chained.
     try {
@@ -65,7 +81,7 @@ final class Setting {
     }
   }
 
-  private static IceliftException syntaxError(Path file, String text, MarkedYAMLException error) {
+  private static IceliftException syntaxError(String file, String text, MarkedYAMLException error) {
     int line = error.getProblemMark().getLine();
     int opened = error.getContextMark() == null ? line : error.getContextMark().getLine();
     boolean tabbed = text.lines().skip(line).limit(1).anyMatch(it -> it.contains("\t"));
@@ -82,12 +98,12 @@ final class Setting {
                     : "Check the indentation and brackets, and put quotes around a value that holds ${...} or any of : # * & ! @ %."));
   }
 
-  Setting get(String key) {
+  public Setting get(String key) {
     return entries().getOrDefault(key, child(key, line, null));
   }
 
   /** Refuses every other key. */
-  Setting allowing(String... keys) {
+  public Setting allowing(String... keys) {
     List<String> known = List.of(keys);
     entries()
         .forEach(
@@ -109,7 +125,7 @@ final class Setting {
     return this;
   }
 
-  Map<String, Setting> entries() {
+  public Map<String, Setting> entries() {
     Map<String, Setting> entries = new LinkedHashMap<>();
     if (node == null) {
       return entries;
@@ -140,7 +156,7 @@ final class Setting {
   }
 
   /** A single value counts as a list of one. */
-  List<Setting> elements() {
+  public List<Setting> elements() {
     if (node instanceof SequenceNode list) {
       return list.getValue().stream()
           .map(element -> holding(path, lineOf(element), element))
@@ -157,11 +173,37 @@ final class Setting {
     return text;
   }
 
+  /**
+   * The text with its references left as they are, for files that others than the operator write.
+   */
+  public @Nullable String literal() {
+    return resolved(UnaryOperator.identity());
+  }
+
+  /**
+   * What a parser makes of the trimmed {@link #text}; null if that is blank.
+   *
+   * @param parser refuses by throwing an {@link IllegalArgumentException}
+   */
+  <T> @Nullable T parsed(Function<String, T> parser) {
+    String text = Cells.text(text());
+    return text == null ? null : checked(() -> parser.apply(text));
+  }
+
+  /** Null where nothing is given. */
+  public @Nullable Node node() {
+    return node;
+  }
+
+  public int line() {
+    return line;
+  }
+
   @Nullable String secret() {
     return resolved(SecretReferences::resolveSecret);
   }
 
-  IceliftException refusal(String message) {
+  public IceliftException refusal(String message) {
     return new IceliftException(
         Fault.USAGE,
         file
@@ -182,7 +224,8 @@ final class Setting {
     return checked(() -> resolver.apply(scalar.getValue()));
   }
 
-  private <T> T checked(Supplier<T> reading) {
+  /** Turns an {@link IllegalArgumentException} into a {@link #refusal}. */
+  public <T> T checked(Supplier<T> reading) {
     try {
       return reading.get();
     } catch (IllegalArgumentException e) {

@@ -3,6 +3,7 @@ package io.icelift.settings;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.error.Secrets;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -15,16 +16,22 @@ import org.jspecify.annotations.Nullable;
 /**
  * What {@code icelift.yaml} says, with its references resolved.
  *
+ * @param origin the file, or the embedded default's directory: what {@code --config} takes to give
+ *     another process these settings
  * @param timezone the business zone
  * @param catalogs Iceberg's catalog properties, by catalog name
  * @param jars existing files with more drivers and processors
+ * @param alertWebhook where failures are posted
  */
 public record Settings(
+    Path origin,
     ConfigDb configDb,
     ZoneId timezone,
     Map<String, Map<String, String>> catalogs,
     Spark spark,
     List<Path> jars,
+    WatchSettings watch,
+    @Nullable URI alertWebhook,
     ServerSettings server) {
   /** Where the embedded default keeps its files, within the working directory. */
   public static final String EMBEDDED_DIRECTORY = ".icelift";
@@ -46,8 +53,15 @@ public record Settings(
     }
   }
 
-  /** How Icelift starts Spark; {@code master} is null unless the settings name one. */
-  public record Spark(@Nullable String master, Map<String, String> conf) {
+  /**
+   * How Icelift starts Spark.
+   *
+   * @param home the Spark that launched runs are submitted to; null for the embedded one
+   * @param master null unless the settings name one
+   * @param inCluster whether the driver of a launched run is in the cluster
+   */
+  public record Spark(
+      @Nullable Path home, @Nullable String master, boolean inCluster, Map<String, String> conf) {
     public Spark {
       conf = Map.copyOf(conf);
     }
@@ -97,11 +111,14 @@ public record Settings(
             "warehouse",
             "file:" + home.resolve("warehouse"));
     return new Settings(
+        home,
         new ConfigDb(url, "sa", ""),
         ZoneOffset.UTC,
         Map.of("iceberg", catalog),
-        new Spark(null, Map.of()),
+        new Spark(null, null, false, Map.of()),
         List.of(),
+        WatchSettings.NONE,
+        null,
         ServerSettings.DEFAULT);
   }
 

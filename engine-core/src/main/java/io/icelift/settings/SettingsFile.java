@@ -10,6 +10,8 @@ import io.icelift.error.Secrets;
 import io.icelift.error.Suggestions;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.DateTimeException;
@@ -65,18 +67,23 @@ public final class SettingsFile {
   /** Reads a file, and has the secrets in it masked in all later output. */
   public static Settings parse(Path file) {
     Setting root =
-        Setting.read(file).allowing("config_db", "timezone", "catalogs", "spark", "jars", "server");
+        Setting.read(file)
+            .allowing(
+                "config_db", "timezone", "catalogs", "spark", "jars", "watch", "alerts", "server");
     Map<String, Map<String, String>> catalogs = new LinkedHashMap<>();
     root.get("catalogs")
         .entries()
         .forEach((name, catalog) -> catalogs.put(name, catalog(name, catalog)));
-    Setting spark = root.get("spark").allowing("master", "conf");
+    Path base = requireNonNull(file.toAbsolutePath().getParent());
     return new Settings(
+        file.toAbsolutePath(),
         configDb(root.get("config_db").allowing("url", "user", "password")),
         zone(root.get("timezone")),
         catalogs,
-        new Settings.Spark(Cells.text(spark.get("master").text()), properties(spark.get("conf"))),
-        jars(root.get("jars"), requireNonNull(file.toAbsolutePath().getParent())),
+        spark(root.get("spark").allowing("home", "master", "deploy_mode", "conf"), base),
+        jars(root.get("jars"), base),
+        WatchSettings.parse(root.get("watch"), base),
+        webhook(root.get("alerts").allowing("webhook").get("webhook")),
         ServerSettings.parse(root.get("server")));
   }
 
@@ -96,6 +103,39 @@ public final class SettingsFile {
     }
     return new Settings.ConfigDb(
         url, Cells.text(database.get("user").text()), database.get("password").secret());
+  }
+
+  private static Settings.Spark spark(Setting spark, Path base) {
+    Path home = spark.get("home").parsed(base::resolve);
+    Setting deployMode = spark.get("deploy_mode");
+    String mode = requireNonNullElse(Cells.text(deployMode.text()), "client");
+    boolean inCluster = mode.equalsIgnoreCase("cluster");
+    if (!inCluster && !mode.equalsIgnoreCase("client")) {
+      throw deployMode.refusal("write client or cluster.");
+    }
+    if (inCluster && home == null) {
+      throw deployMode.refusal("cluster mode needs your cluster's Spark. Set spark.home.");
+    }
+    return new Settings.Spark(
+        home, Cells.text(spark.get("master").text()), inCluster, properties(spark.get("conf")));
+  }
+
+  /** All of it is a secret, as chat services put the token in the path. */
+  private static @Nullable URI webhook(Setting setting) {
+    String url = Cells.text(setting.secret());
+    if (url == null) {
+      return null;
+    }
+    String remedy = "give a URL such as https://host/path, with no user@ and no spaces.";
+    try {
+      URI uri = new URI(url);
+      if (!url.matches("(?i)https?://.*") || uri.getHost() == null || uri.getUserInfo() != null) {
+        throw setting.refusal(remedy);
+      }
+      return uri;
+    } catch (URISyntaxException e) {
+      throw setting.refusal(remedy);
+    }
   }
 
   private static ZoneId zone(Setting setting) {

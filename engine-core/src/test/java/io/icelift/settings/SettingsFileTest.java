@@ -9,6 +9,7 @@ import io.icelift.error.Secrets;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
@@ -41,8 +42,10 @@ class SettingsFileTest {
             token: ${file:%s}
             s3: {path-style-access: yes, secret-access-key: s3-marker}
           other: {<<: *rest, type: hive}
-        spark: {master: "local[2]", conf: {spark: {sql.shuffle.partitions: 08}}}
+        spark: {home: spark, deploy_mode: Cluster, master: "local[2]", conf: {spark: {sql.shuffle.partitions: 08}}}
         jars: [plugins/*.jar, plugins/a.jar]
+        watch: {create_table_dir: "hdfs://ns1/etl/create/", aging_dir: aging, interval: 5m, aging_interval: 2h}
+        alerts: {webhook: "https://chat.example/hook-marker"}
         """
                 .formatted(token));
 
@@ -60,9 +63,22 @@ class SettingsFileTest {
                 "s3-marker"));
     assertThat(settings.catalogs().get("other")).containsEntry("type", "hive").hasSize(4);
     assertThat(settings.spark())
-        .isEqualTo(new Settings.Spark("local[2]", Map.of("spark.sql.shuffle.partitions", "08")));
+        .isEqualTo(
+            new Settings.Spark(
+                directory.resolve("spark"),
+                "local[2]",
+                true,
+                Map.of("spark.sql.shuffle.partitions", "08")));
     assertThat(settings.jars())
         .containsExactly(directory.resolve("plugins/a.jar"), directory.resolve("plugins/b.jar"));
+    assertThat(settings.watch())
+        .isEqualTo(
+            new WatchSettings(
+                new WatchSettings.Root("hdfs://ns1/etl/create", Duration.ofMinutes(5)),
+                new WatchSettings.Root("file:" + directory.resolve("aging"), Duration.ofHours(2)),
+                Duration.ofSeconds(30),
+                Duration.ofHours(12)));
+    assertThat(Secrets.redact("" + settings.alertWebhook())).isEqualTo("***");
     assertThat(Secrets.redact("in-the-url config-marker token-from-a-file s3-marker"))
         .isEqualTo("*** *** *** ***");
     assertThat(settings.toString()).doesNotContain("marker", "in-the-url", "from-a-file");
@@ -115,6 +131,11 @@ class SettingsFileTest {
       timezon: UTC                      | line 2: timezon: not a known setting. Did you mean 'timezone'?
       trino: {url: x}                   | line 2: trino: not a known setting.
       spark: {mastr: yarn}              | line 2: spark.mastr: not a known setting. Did you mean 'master'?
+      spark: {deploy_mode: cluster}     | spark.deploy_mode: cluster mode needs your cluster's Spark
+      spark: {deploy_mode: yarn}        | write client or cluster
+      watch: {interval: 60}             | line 2: watch.interval: not a duration
+      watch: {aging_dir: /a, create_table_dir: /a/} | watch.aging_dir: the same as create_table_dir
+      alerts: {webhook: chat.example}   | alerts.webhook: give a URL
       timezone: Asia/Shanghi            | Did you mean 'Asia/Shanghai'?
       config_db: {}                     | line 2: config_db: already given on line 1.
       jars: [none/*.jar]                | no file matches 'none/*.jar'

@@ -1,0 +1,116 @@
+package io.icelift.alert;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import io.icelift.error.Fault;
+import io.icelift.error.IceliftException;
+import io.icelift.error.Secrets;
+import io.icelift.run.RunResult;
+import io.icelift.store.Status;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Locale;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** Posts failures to the webhook, if there is one. Trouble with it is only ever a warning. */
+public final class Alerts {
+  private static final Duration PATIENCE = Duration.ofSeconds(10);
+  private static final int LONGEST_MESSAGE = 3000;
+
+  /** What happened. */
+  public enum Event {
+    RUN_FAILED("a run failed"),
+    SUBMISSION_FAILED("a submission failed"),
+    FILE_REFUSED("a file was refused");
+
+    private final String phrase;
+
+    Event(String phrase) {
+      this.phrase = phrase;
+    }
+  }
+
+  private final @Nullable URI webhook;
+
+  public Alerts(@Nullable URI webhook) {
+    this.webhook = webhook;
+  }
+
+  /** Does a run, and posts its failure. That another run holds the task is none. */
+  public RunResult reporting(String mainCode, Supplier<RunResult> run) {
+    RunResult result;
+    try {
+      result = run.get();
+    } catch (RuntimeException | Error e) {
+      if (!(e instanceof IceliftException expected)) {
+        send(Event.RUN_FAILED, mainCode, null, e.toString());
+      } else if (expected.fault() != Fault.BUSY) {
+        send(Event.RUN_FAILED, mainCode, null, expected.getMessage());
+      }
+      throw e;
+    }
+    if (result.exitStatus() != 0) {
+      StringBuilder message = new StringBuilder(String.valueOf(result.message()));
+      result.subTasks().stream()
+          .filter(sub -> sub.status() == Status.FAILED)
+          .forEach(sub -> message.append("\n%s: %s".formatted(sub.subCode(), sub.error())));
+      send(Event.RUN_FAILED, result.mainCode(), result.runId(), message.toString());
+    }
+    return result;
+  }
+
+  public void send(Event event, String mainCode, @Nullable String runId, String message) {
+    if (webhook == null) {
+      return;
+    }
+    String masked = Secrets.redact(message);
+    String shown =
+        masked.length() > LONGEST_MESSAGE ? masked.substring(0, LONGEST_MESSAGE) + "..." : masked;
+    String json =
+        JsonNodeFactory.instance
+            .objectNode()
+            .put("event", event.name().toLowerCase(Locale.ROOT))
+            .put("main_code", mainCode)
+            .put("run_id", runId)
+            .put("time", Instant.now().toString())
+            .put("message", shown)
+            .put("text", "Icelift, %s: %s. %s".formatted(mainCode, event.phrase, shown))
+            .toString();
+    try {
+      post(webhook, json);
+    } catch (IOException e) {
+      LoggerFactory.getLogger(Alerts.class)
+          .warn(
+              "The alert did not get through ({}). Check alerts.webhook in the settings.",
+              Secrets.redact(e.toString()));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private static void post(URI webhook, String json) throws IOException, InterruptedException {
+    HttpResponse<InputStream> response =
+        HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .build()
+            .send(
+                HttpRequest.newBuilder(webhook)
+                    .timeout(PATIENCE)
+                    .header("Content-Type", "application/json")
+                    .POST(HttpRequest.BodyPublishers.ofString(json))
+                    .build(),
+                // The time-out does not cover a body, so none is waited for.
+                HttpResponse.BodyHandlers.ofInputStream());
+    response.body().close();
+    if (response.statusCode() / 100 != 2) {
+      throw new IOException("HTTP status " + response.statusCode());
+    }
+  }
+}

@@ -1,0 +1,23 @@
+package io.icelift.server.launch;
+
+import io.icelift.engine.Cancellation;
+import io.icelift.settings.Settings;
+import io.icelift.store.TaskRows;
+
+/**
+ * Has another process do what needs Spark. Each call waits for its process, which cancelling stops,
+ * and throws a {@link ScheduleProcessingException} if it cannot be started. Thread-safe.
+ */
+public interface Launcher {
+  /**
+   * Through spark-submit where the settings name a {@code spark.home}, else {@code bin/icelift}.
+   */
+  static Launcher of(Settings settings) {
+    return new ProcessLauncher(settings, Installation.ofThisProcess());
+  }
+
+  RunOutcome run(Launch launch, Cancellation cancellation);
+
+  /** Asks the runner itself, with Spark's parser and all processors, about rows not yet stored. */
+  RowProblems check(TaskRows rows, Cancellation cancellation);
+}

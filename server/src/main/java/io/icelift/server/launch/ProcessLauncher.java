@@ -1,0 +1,137 @@
+package io.icelift.server.launch;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import io.icelift.engine.Cancellation;
+import io.icelift.error.Fault;
+import io.icelift.error.IceliftException;
+import io.icelift.settings.Settings;
+import io.icelift.store.TaskRows;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.apache.hadoop.fs.FileUtil;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Launches child processes, and reads the JSON that they print. */
+final class ProcessLauncher implements Launcher {
+  private static final Logger LOG = LoggerFactory.getLogger(ProcessLauncher.class);
+  private static final Duration LONGEST_CHECK = Duration.ofMinutes(10);
+  private static final ObjectMapper JSON =
+      JsonMapper.builder().propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE).build();
+
+  private interface Work<T> {
+    T in(Path scratch) throws IOException, InterruptedException;
+  }
+
+  private final Hosts hosts;
+
+  ProcessLauncher(Settings settings, Installation installation) {
+    this.hosts = new Hosts(settings, installation);
+  }
+
+  @Override
+  public RunOutcome run(Launch launch, Cancellation cancellation) {
+    Child.Exit exit =
+        withScratch(
+            launch.name(),
+            cancellation,
+            scratch ->
+                Child.await(
+                    hosts.start(launch.program(), launch.arguments(), launch.sparkConf(), scratch),
+                    launch.timeout(),
+                    cancellation,
+                    line -> LOG.info("{} | {}", launch.name(), line)));
+    JsonNode result = result(exit);
+    boolean succeeded = exit.status() == 0;
+    return new RunOutcome(
+        succeeded,
+        result.path("run_id").textValue(),
+        succeeded ? result.path("message").textValue() : failure(exit, launch.timeout()),
+        result.has("status") || result.has("error"));
+  }
+
+  @Override
+  public RowProblems check(TaskRows rows, Cancellation cancellation) {
+    String mainCode = rows.main().mainCode();
+    return withScratch(
+        mainCode,
+        cancellation,
+        scratch -> {
+          Path file = scratch.resolve("rows.json");
+          RowsFile.write(rows, file);
+          Child.Exit exit =
+              Child.await(
+                  hosts.start(Program.CHECK, List.of(file.toString()), Hosts.LOCAL, scratch),
+                  LONGEST_CHECK,
+                  cancellation,
+                  line -> LOG.debug("{} | {}", mainCode, line));
+          cancellation.check();
+          if (exit.status() != 0 || !result(exit).has("of_sub_tasks")) {
+            throw new ScheduleProcessingException(
+                "The rows of "
+                    + mainCode
+                    + " could not be checked. "
+                    + failure(exit, LONGEST_CHECK),
+                null);
+          }
+          return JSON.treeToValue(result(exit), RowProblems.class);
+        });
+  }
+
+  private static <T> T withScratch(String name, Cancellation cancellation, Work<T> work) {
+    cancellation.check();
+    try {
+      // Only its owner can enter it.
+      Path scratch = Files.createTempDirectory("icelift-launch");
+      try {
+        return work.in(scratch);
+      } finally {
+        FileUtil.fullyDelete(scratch.toFile());
+      }
+    } catch (IOException e) {
+      throw new ScheduleProcessingException(
+          "Cannot start a process for %s (%s). Check spark.home in the settings."
+              .formatted(name, e.getMessage()),
+          e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new IceliftException(Fault.CANCELLED, "Interrupted while " + name + " ran.", e);
+    }
+  }
+
+  private static JsonNode result(Child.Exit exit) {
+    try {
+      return exit.result() == null ? MissingNode.getInstance() : JSON.readTree(exit.result());
+    } catch (JsonProcessingException cutShort) {
+      return MissingNode.getInstance();
+    }
+  }
+
+  private static String failure(Child.Exit exit, Duration timeout) {
+    if (exit.timedOut()) {
+      return "It was stopped at its time limit of " + timeout.toSeconds() + " s.";
+    }
+    JsonNode result = result(exit);
+    if (result.has("error")) {
+      return result.path("error").path("message").asText();
+    }
+    if (!result.has("status")) {
+      return "Its process ended with status " + exit.status() + " after:\n" + exit.lastWords();
+    }
+    StringBuilder message = new StringBuilder(result.path("message").asText());
+    for (JsonNode sub : result.path("sub_tasks")) {
+      if (sub.path("status").asText().equals("failed")) {
+        message.append("\n" + sub.path("sub_code").asText() + ": " + sub.path("error").asText());
+      }
+    }
+    return message.toString();
+  }
+}

@@ -1,0 +1,13 @@
+package io.icelift.server.launch;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a launched run ended.
+ *
+ * @param runId null if nothing ran, or the driver was in the cluster
+ * @param message why it failed, or had nothing to do
+ * @param reported whether the run lived to give its own result, and so has sent its own alert
+ */
+public record RunOutcome(
+    boolean succeeded, @Nullable String runId, @Nullable String message, boolean reported) {}

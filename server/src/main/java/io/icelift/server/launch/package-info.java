@@ -1,0 +1,5 @@
+/** Starts runs as child processes. */
+@NullMarked
+package io.icelift.server.launch;
+
+import org.jspecify.annotations.NullMarked;
