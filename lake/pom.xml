@@ -31,6 +31,13 @@
       <artifactId>icelift-testkit</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- Parquet's default codec, which Spark brings at run time. -->
+    <dependency>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+      <version>1.5.7-6</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik</artifactId>

@@ -11,6 +11,7 @@ import io.icelift.engine.TargetTable;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.error.Problem;
+import io.icelift.lake.schema.Managed;
 import io.icelift.lake.schema.Partitioning;
 import io.icelift.lake.schema.SchemaEvolution;
 import io.icelift.lake.write.Delta;
@@ -24,9 +25,11 @@ import java.util.function.Supplier;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.BaseTransaction;
 import org.apache.iceberg.HasTableOperations;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotSummary;
+import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
@@ -78,10 +81,14 @@ public final class LakeTarget implements TargetTable {
       return new LakeTarget(
           catalog, name, new Existing(table.operations(), table.operations().current()));
     } catch (NoSuchTableException e) {
-      return new LakeTarget(catalog, name, null);
+      return absent(catalog, name);
     } catch (RuntimeException e) {
       throw LakeFailures.of("read " + name, e);
     }
+  }
+
+  static LakeTarget absent(Catalog catalog, TableName name) {
+    return new LakeTarget(catalog, name, null);
   }
 
   @Override
@@ -133,7 +140,10 @@ public final class LakeTarget implements TargetTable {
 
   /** The table as it will be once it has this shape, with the rows that it has now. */
   public Table preview(TableShape shape) {
-    BaseTransaction transaction = begin(shape, new ArrayList<>());
+    return preview(begin(shape, new ArrayList<>()));
+  }
+
+  Table preview(BaseTransaction transaction) {
     return frozen(transaction.currentMetadata(), transaction.underlyingOps());
   }
 
@@ -214,19 +224,8 @@ public final class LakeTarget implements TargetTable {
   }
 
   private BaseTransaction create(TableShape shape) {
-    if (draft == null) {
-      draft = draft(shape);
-    }
-    return (BaseTransaction)
-        Transactions.createTableTransaction(
-            name.toString(),
-            new PinnedOperations(draft.underlyingOps(), null),
-            draft.currentMetadata());
-  }
-
-  private BaseTransaction draft(TableShape shape) {
     Schema schema = SchemaEvolution.forNewTable(shape);
-    Map<String, String> properties = new HashMap<>(NEW_TABLE_PROPERTIES);
+    Map<String, String> properties = new HashMap<>();
     if (shape.comment() != null) {
       properties.put(COMMENT, shape.comment());
     }
@@ -234,14 +233,31 @@ public final class LakeTarget implements TargetTable {
       properties.put(SchemaEvolution.KEY_FROM_SOURCE, "true");
     }
     properties.putAll(shape.properties());
-    Catalog.TableBuilder builder =
-        catalog
-            .buildTable(name.identifier(), schema)
-            .withPartitionSpec(Partitioning.spec(schema, shape.partitionBy()))
-            .withProperties(properties);
-    // Some catalogs derive the table's location from its namespace.
-    createNamespace();
-    return (BaseTransaction) builder.createTransaction();
+    return create(
+        schema, Partitioning.spec(schema, shape.partitionBy()), SortOrder.unsorted(), properties);
+  }
+
+  /** Creates the namespace, and starts a transaction that creates the table or fails. */
+  BaseTransaction create(
+      Schema schema, PartitionSpec spec, SortOrder order, Map<String, String> properties) {
+    if (draft == null) {
+      Map<String, String> all = new HashMap<>(NEW_TABLE_PROPERTIES);
+      all.putAll(properties);
+      Catalog.TableBuilder builder =
+          catalog
+              .buildTable(name.identifier(), schema)
+              .withPartitionSpec(spec)
+              .withSortOrder(order)
+              .withProperties(all);
+      // Some catalogs derive the table's location from its namespace.
+      createNamespace();
+      draft = (BaseTransaction) builder.createTransaction();
+    }
+    return (BaseTransaction)
+        Transactions.createTableTransaction(
+            name.toString(),
+            new PinnedOperations(draft.underlyingOps(), null),
+            draft.currentMetadata());
   }
 
   private static void setProperties(
@@ -253,7 +269,12 @@ public final class LakeTarget implements TargetTable {
     present.put(TableProperties.FORMAT_VERSION, Integer.toString(metadata.formatVersion()));
     Map<String, String> changed = new TreeMap<>(wanted);
     changed.entrySet().removeAll(present.entrySet());
-    if (!changed.isEmpty()) {
+    if (!changed.isEmpty() && Managed.isManaged(present)) {
+      steps.add(
+          "Did not set "
+              + String.join(", ", changed.keySet())
+              + ": only its YAML file changes this table.");
+    } else if (!changed.isEmpty()) {
       UpdateProperties update = transaction.updateProperties();
       changed.forEach(update::set);
       update.commit();

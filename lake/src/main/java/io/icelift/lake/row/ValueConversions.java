@@ -49,6 +49,11 @@ public final class ValueConversions {
         || (from.typeId() == TypeID.STRING && to.typeId() == TypeID.UUID);
   }
 
+  /** The value that a text stands for, in a type that {@code column_types} can name. */
+  public static Object parse(String text, Type type, ZoneId zone) {
+    return explicit(Types.StringType.get(), type, zone).orElseThrow().apply(text);
+  }
+
   /** Into a target's column; null if values go as they are. Struct fields match by name. */
   static @Nullable UnaryOperator<Object> implicit(Type from, Type to) {
     if (from.equals(to) || from.typeId() == TypeID.UNKNOWN) {
@@ -121,7 +126,8 @@ public final class ValueConversions {
     for (NestedField field : to.fields()) {
       NestedField source = Columns.find(from, field.name()).orElse(null);
       if (source == null) {
-        fields.add(struct -> null);
+        Object value = field.writeDefault();
+        fields.add(struct -> value);
       } else {
         int position = from.fields().indexOf(source);
         Function<@Nullable Object, @Nullable Object> conversion = field(source.type(), field);

@@ -7,6 +7,8 @@ import io.icelift.config.TaskOptions;
 import io.icelift.engine.TableShape;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
+import io.icelift.lake.declared.DeclaredTable;
+import io.icelift.lake.declared.TypeText;
 import io.icelift.lake.row.ValueConversions;
 import io.icelift.load.Columns;
 import java.util.List;
@@ -34,11 +36,15 @@ public final class SchemaEvolution {
   private final TableName table;
   private final Transaction transaction;
   private final List<String> steps;
+  private final boolean managed;
+  private final boolean evolves;
   private @Nullable UpdateSchema update;
 
   private SchemaEvolution(
       Transaction transaction, TableShape shape, TableName table, List<String> steps) {
-    this.current = transaction.table().schema();
+    this.current = Defaults.schemaOf(transaction.table());
+    this.managed = Managed.isManaged(transaction.table().properties());
+    this.evolves = !managed && shape.drift() == TaskOptions.SchemaDrift.EVOLVE;
     this.shape = shape;
     this.table = table;
     this.transaction = transaction;
@@ -71,7 +77,8 @@ public final class SchemaEvolution {
   public static void apply(
       Transaction transaction, TableShape shape, TableName table, List<String> steps) {
     SchemaEvolution evolution = new SchemaEvolution(transaction, shape, table, steps);
-    if (shape.rebuilds() || transaction.table().properties().containsKey(KEY_FROM_SOURCE)) {
+    if (!evolution.managed
+        && (shape.rebuilds() || transaction.table().properties().containsKey(KEY_FROM_SOURCE))) {
       evolution.resetKey();
     }
     evolution.struct(null, evolution.current.asStruct(), shape.columns().asStruct());
@@ -119,7 +126,9 @@ public final class SchemaEvolution {
     for (NestedField column : incoming.fields()) {
       Optional<NestedField> match = Columns.find(present, column.name());
       String path = path(parent, match.orElse(column));
-      if (match.isEmpty()) {
+      if (match.isEmpty() && managed) {
+        undeclared(path, present, incoming, column);
+      } else if (match.isEmpty()) {
         if (parent != null && shape.drift() == TaskOptions.SchemaDrift.IGNORE) {
           steps.add("Left out the new field " + path + " (schema_drift: ignore).");
         } else if (permits("has a new column " + path, "Left out the new column " + path)) {
@@ -128,7 +137,7 @@ public final class SchemaEvolution {
         }
       } else if (parent == null
           && shape.rebuilds()
-          && shape.drift() == TaskOptions.SchemaDrift.EVOLVE
+          && evolves
           && !fits(match.get().type(), column.type())) {
         update()
             .deleteColumn(path)
@@ -163,9 +172,7 @@ public final class SchemaEvolution {
     } else if (present.isMapType() && incoming.isMapType()) {
       type(path + ".key", present.asMapType().keyType(), incoming.asMapType().keyType());
       type(path + ".value", present.asMapType().valueType(), incoming.asMapType().valueType());
-    } else if (!present.equals(incoming)
-        && incoming.isPrimitiveType()
-        && TypeUtil.isPromotionAllowed(present, incoming.asPrimitiveType())) {
+    } else if (widens(present, incoming)) {
       if (permits(
           "has widened column " + path + " from " + present + " to " + incoming,
           "Kept column " + path + " as " + present + ", checking that each value fits")) {
@@ -187,11 +194,36 @@ public final class SchemaEvolution {
               + path
               + ": "
               + optionName(present)
-              + "}, or run with --full-refresh to rebuild the table with the new type.");
+              + (managed
+                  ? "}, or declare a column of the new type in the table's YAML file."
+                  : "}, or run with --full-refresh to rebuild the table with the new type."));
+    }
+  }
+
+  /** Leaves out a column that a managed table does not have. */
+  private void undeclared(
+      String path, Types.StructType present, Types.StructType incoming, NestedField column) {
+    for (NestedField renamed : present.fields()) {
+      if (!Managed.isDeprecated(renamed)
+          && Columns.find(incoming, renamed.name()).isEmpty()
+          && Managed.list(
+                  transaction.table().properties(), Managed.FORMER_NAMES + renamed.fieldId())
+              .anyMatch(column.name()::equalsIgnoreCase)) {
+        throw new IceliftException(
+            Fault.CONFIG,
+            "Column %s was renamed to %s in %s, and this load would leave it empty. Load it under the new name, with a custom_sql like SELECT *, %s AS %s FROM ${source}, or list it in exclude_columns."
+                .formatted(path, renamed.name(), table, column.name(), renamed.name()));
+      }
+    }
+    if (Columns.find(present, DeclaredTable.DEPRECATED_PREFIX + column.name()).isEmpty()) {
+      permits(
+          "has a new column " + path,
+          "Left out the new column " + path + " (" + TypeText.of(column.type()) + ")");
     }
   }
 
   private void unfed(String path, NestedField column) {
+    boolean hasDefault = column.writeDefault() != null;
     if (shape.loadedBefore().contains(Columns.fold(path))) {
       if (shape.drift() == TaskOptions.SchemaDrift.FAIL) {
         throw drift("has lost column " + path);
@@ -199,19 +231,24 @@ public final class SchemaEvolution {
       steps.add(
           "Column "
               + path
-              + " does not come any more: it stays, and is NULL in rows loaded from now on.");
+              + " does not come any more: it stays, and is "
+              + (hasDefault ? "its default" : "NULL")
+              + " in rows loaded from now on.");
     }
-    if (column.isRequired()) {
+    if (column.isRequired() && !hasDefault) {
       boolean identifies =
           current.identifierFieldIds().contains(column.fieldId()) && !shape.rebuilds();
-      if (identifies || shape.drift() != TaskOptions.SchemaDrift.EVOLVE) {
+      if (identifies || !evolves) {
         throw new IceliftException(
             Fault.DATA,
             "Column "
                 + path
                 + " is required in "
                 + table
-                + ", and this load does not give it. Load it, or run with --full-refresh and schema_drift: evolve.");
+                + ", and this load does not give it. Load it, or "
+                + (managed
+                    ? "give it a default in the table's YAML file."
+                    : "run with --full-refresh and schema_drift: evolve."));
       }
       update().makeColumnOptional(path);
       steps.add("Made column " + path + " optional.");
@@ -222,10 +259,14 @@ public final class SchemaEvolution {
     if (shape.drift() == TaskOptions.SchemaDrift.FAIL) {
       throw drift(difference);
     }
-    if (shape.drift() == TaskOptions.SchemaDrift.IGNORE) {
-      steps.add(ignored + " (schema_drift: ignore).");
+    if (!evolves) {
+      steps.add(
+          ignored
+              + (managed
+                  ? ": only its YAML file changes this table."
+                  : " (schema_drift: ignore)."));
     }
-    return shape.drift() == TaskOptions.SchemaDrift.EVOLVE;
+    return evolves;
   }
 
   private IceliftException drift(String difference) {
@@ -235,7 +276,18 @@ public final class SchemaEvolution {
             + table
             + " "
             + difference
-            + ", and schema_drift is fail. Run once with schema_drift: evolve, or set it to ignore.");
+            + ", and schema_drift is fail. "
+            + (managed
+                ? "Follow it in the table's YAML file"
+                : "Run once with schema_drift: evolve")
+            + ", or set it to ignore.");
+  }
+
+  /** Whether a column may go from one type to a different one with no file rewritten. */
+  static boolean widens(Type from, Type to) {
+    return !from.equals(to)
+        && to.isPrimitiveType()
+        && TypeUtil.isPromotionAllowed(from, to.asPrimitiveType());
   }
 
   /** Whether a column can be, or become, just what the incoming values need. */
