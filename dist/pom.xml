@@ -35,6 +35,13 @@
     <dependency>
       <groupId>io.icelift</groupId>
       <artifactId>icelift-cli</artifactId>
+      <exclusions>
+        <!-- Kept apart from Spark, in cli/target/web. -->
+        <exclusion>
+          <groupId>io.javalin</groupId>
+          <artifactId>javalin</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>com.h2database</groupId>

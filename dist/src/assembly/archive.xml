@@ -25,7 +25,12 @@
         <include>README.md</include>
         <include>LICENSE</include>
         <include>docs/**</include>
+        <include>examples/**</include>
       </includes>
+    </fileSet>
+    <fileSet>
+      <directory>${project.basedir}/../cli/target/web</directory>
+      <outputDirectory>lib/web</outputDirectory>
     </fileSet>
     <fileSet>
       <directory>${project.basedir}/../sql/src/main/resources/io/icelift/migration</directory>
