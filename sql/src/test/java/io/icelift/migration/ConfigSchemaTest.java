@@ -98,11 +98,12 @@ class ConfigSchemaTest {
       database.execute("CREATE TABLE t_etl_v2_schema (in_the_way INT)");
       assertThatThrownBy(database::migrate).hasMessageContaining("run icelift init again");
       database.execute("DROP TABLE t_etl_v2_schema");
-      assertThat(database.migrate().migrationsApplied()).isEqualTo(1);
+      assertThat(database.migrate().migrationsApplied()).isEqualTo(ConfigStore.SCHEMA_VERSION - 1);
 
       database.execute(
           "UPDATE t_etl_v2_schema SET version = 99",
-          "UPDATE t_etl_v2_flyway_history SET version = '99' WHERE version = '2'");
+          "UPDATE t_etl_v2_flyway_history SET version = '99' WHERE version = '%d'"
+              .formatted(ConfigStore.SCHEMA_VERSION));
       assertThatThrownBy(database::open).hasMessageContainingAll("version 99", "Upgrade Icelift");
       assertThatThrownBy(database::migrate)
           .hasMessageContainingAll("version 99", "Upgrade Icelift");

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.List;
@@ -12,7 +13,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 /** An HTTP server on loopback that keeps what is posted to it. */
 public final class Webhook implements AutoCloseable {
   private final List<String> bodies = new CopyOnWriteArrayList<>();
-  private final HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+  private final HttpServer server =
+      HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
 
   public Webhook() throws IOException {
     server.createContext(

@@ -100,7 +100,9 @@ class TablePlanTest {
                 "geography",
                 "list<struct<a: int not null>>",
                 "map<string, list<long>>")
-            .map(type -> "{name: c" + Math.abs(type.hashCode()) + ", type: \"" + type + "\"}")
+            .map(
+                type ->
+                    "{name: c" + Integer.toHexString(type.hashCode()) + ", type: \"" + type + "\"}")
             .collect(joining(", "));
     lake.apply(
         ID
