@@ -14,9 +14,12 @@ import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -70,6 +73,9 @@ public final class Setting {
     }
     // The parser's messages quote the text, which may be a password: neither shown nor chained.
     try {
+      // SnakeYAML would never finish merging a map into itself.
+      Node plain = YamlNodes.compose(text, /* mergeKeys= */ false);
+      refuseLoops(file, plain, Collections.newSetFromMap(new IdentityHashMap<>()));
       return new Setting(file, List.of(), 1, YamlNodes.compose(text, /* mergeKeys= */ true));
     } catch (MarkedYAMLException e) {
       throw syntaxError(file, text, e);
@@ -77,7 +83,25 @@ public final class Setting {
       throw new IceliftException(
           Fault.USAGE,
           file
-              + " is not valid YAML: it holds a control character, or is too large or too deeply nested. Check that it is the right file.");
+              + " is not valid YAML: it holds a control character, is too large or too deeply nested, or has over 50 aliases of lists and maps. Check that it is the right file.");
+    }
+  }
+
+  private static void refuseLoops(String file, @Nullable Node node, Set<Node> seen) {
+    if (node == null || !seen.add(node)) {
+      return;
+    }
+    if (node.isTwoStepsConstruction()) {
+      throw new Setting(file, List.of(), lineOf(node), null)
+          .refusal("this holds an alias of itself. Remove that.");
+    }
+    if (node instanceof SequenceNode list) {
+      list.getValue().forEach(element -> refuseLoops(file, element, seen));
+    } else if (node instanceof MappingNode map) {
+      for (NodeTuple entry : map.getValue()) {
+        refuseLoops(file, entry.getKeyNode(), seen);
+        refuseLoops(file, entry.getValueNode(), seen);
+      }
     }
   }
 

@@ -142,7 +142,8 @@ class SettingsFileTest {
       jars: ['a[.jar']                  | cannot look for 'a[.jar'
       catalogs: {a.b: {type: rest}}     | a catalog's name holds only
       catalogs: {a: {b.c: 1, b: {c: 2}}}| already given
-      catalogs: {a: &x {b: *x}}         | write a map
+      catalogs: {a: &x {b: *x}}         | line 2: this holds an alias of itself
+      catalogs: {a: &x {<<: *x, b: c}}  | line 2: this holds an alias of itself
       catalogs: {a: {type: jbdc}}       | catalogs.a.type: 'jbdc' is not a catalog type. Did you mean 'jdbc'?
       catalogs: {a: {typ: jdbc}}        | give either a type
       catalogs: [a]                     | line 2: catalogs: write a map
