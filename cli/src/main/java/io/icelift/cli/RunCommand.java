@@ -1,5 +1,6 @@
 package io.icelift.cli;
 
+import io.icelift.alert.Alerts;
 import io.icelift.cli.output.Progress;
 import io.icelift.cli.output.RunReport;
 import io.icelift.engine.Cancellation;
@@ -79,14 +80,20 @@ final class RunCommand implements Action {
     Cancellation cancellation = invocation.cancelOnSignal();
     try (SparkEngine engine = workspace.newEngine(mainCode)) {
       engine.startInBackground();
-      RunResult result;
-      try (ConfigStore store = workspace.openStore();
-          Progress progress = Progress.on(invocation.console())) {
-        result = workspace.newRunner(store, engine, progress).run(request, cancellation);
-      }
+      RunResult result =
+          new Alerts(workspace.settings().alertWebhook())
+              .reporting(mainCode, () -> run(request, workspace, engine, cancellation));
       RunReport report = RunReport.of(result);
       invocation.print(report, report::toString);
       return result.exitStatus();
+    }
+  }
+
+  private RunResult run(
+      RunRequest request, Workspace workspace, SparkEngine engine, Cancellation cancellation) {
+    try (ConfigStore store = workspace.openStore();
+        Progress progress = Progress.on(invocation.console())) {
+      return workspace.newRunner(store, engine, progress).run(request, cancellation);
     }
   }
 
