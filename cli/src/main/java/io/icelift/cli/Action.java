@@ -9,4 +9,9 @@ interface Action {
   default boolean usesEngine() {
     return true;
   }
+
+  /** A command that stays up logs what it does, with the time. */
+  default boolean staysUp() {
+    return false;
+  }
 }

@@ -123,6 +123,8 @@ final class Invocation {
     }
     if (verbose) {
       Logs.showAll(console);
+    } else if (action.staysUp()) {
+      Logs.showEvents(console);
     } else if (action.usesEngine()) {
       Logs.showWarnings(console);
     } else {

@@ -7,9 +7,6 @@ import io.icelift.config.SubRow;
 import io.icelift.error.Secrets;
 import java.lang.reflect.RecordComponent;
 import java.nio.charset.StandardCharsets;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -39,7 +36,8 @@ record ConfigSnapshot(String content, String digest) {
             .toList();
     return new ConfigSnapshot(
         json(rows, datasources, ConfigSnapshot::maskUrls),
-        sha256(json(rows, datasources, UnaryOperator.identity())));
+        Digests.sha256(
+            json(rows, datasources, UnaryOperator.identity()).getBytes(StandardCharsets.UTF_8)));
   }
 
   private static DatasourceRow masked(DatasourceRow row) {
@@ -98,15 +96,5 @@ record ConfigSnapshot(String content, String digest) {
         .sorted(Map.Entry.comparingByKey())
         .map(Map.Entry::getValue)
         .toList();
-  }
-
-  private static String sha256(String text) {
-    try {
-      return HexFormat.of()
-          .formatHex(
-              MessageDigest.getInstance("SHA-256").digest(text.getBytes(StandardCharsets.UTF_8)));
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException(e);
-    }
   }
 }

@@ -87,43 +87,40 @@ public final class ConfigStore implements AutoCloseable {
    * @throws IceliftException of {@link Fault#USAGE} unless exactly one main task has this code
    */
   public TaskRows read(String mainCode) {
+    return sessions.snapshot(mappers -> read(mappers.of(ConfigMapper.class), mainCode));
+  }
+
+  static TaskRows read(ConfigMapper mapper, String mainCode) {
+    MainRow main = only(Cells.trim(mainCode), mapper.mains());
+    return new TaskRows(main, subsOf(mapper, mainCode), mapper.datasources());
+  }
+
+  static List<SubRow> subsOf(ConfigMapper mapper, String mainCode) {
     String key = Codes.fold(mainCode);
-    return sessions.snapshot(
-        mappers -> {
-          ConfigMapper mapper = mappers.of(ConfigMapper.class);
-          MainRow main = only(Cells.trim(mainCode), mapper.mains());
-          List<SubRow> subs =
-              mapper.mainCodesOfSubs().stream()
-                  .distinct()
-                  .filter(spelling -> Codes.fold(spelling).equals(key))
-                  .flatMap(
-                      spelling ->
-                          mapper.subs(spelling).stream()
-                              .filter(sub -> sub.mainCode().equals(spelling)))
-                  .toList();
-          return new TaskRows(main, subs, mapper.datasources());
-        });
+    return mapper.mainCodesOfSubs().stream()
+        .distinct()
+        .filter(spelling -> Codes.fold(spelling).equals(key))
+        .flatMap(
+            spelling ->
+                mapper.subs(spelling).stream().filter(sub -> sub.mainCode().equals(spelling)))
+        .toList();
   }
 
   /** The number of the config version with these rows: the latest if it matches, else a new one. */
   public long versionOf(TaskRows rows) {
+    return sessions.call(ConfigMapper.class, mapper -> versionOf(mapper, rows));
+  }
+
+  static long versionOf(ConfigMapper mapper, TaskRows rows) {
     String key = Codes.fold(rows.main().mainCode());
     ConfigSnapshot snapshot = ConfigSnapshot.of(rows);
-    while (true) {
-      Optional<ConfigMapper.Version> latest =
-          sessions.call(ConfigMapper.class, mapper -> mapper.latestVersion(key));
-      long number = latest.map(ConfigMapper.Version::version).orElse(0L);
-      if (latest.isPresent() && latest.get().digest().equals(snapshot.digest())) {
-        return number;
-      }
-      if (sessions.insertIfAbsent(
-          ConfigMapper.class,
-          mapper ->
-              mapper.insertVersion(
-                  key, number + 1, Instant.now(), snapshot.digest(), snapshot.content()))) {
-        return number + 1;
-      }
+    Optional<ConfigMapper.Version> latest = mapper.latestVersion(key);
+    long number = latest.map(ConfigMapper.Version::version).orElse(0L);
+    if (latest.isPresent() && latest.get().digest().equals(snapshot.digest())) {
+      return number;
     }
+    mapper.insertVersion(key, number + 1, Instant.now(), snapshot.digest(), snapshot.content());
+    return number + 1;
   }
 
   public RunHistory history() {

@@ -14,12 +14,13 @@ import org.apache.ibatis.session.LocalCacheScope;
 import org.apache.ibatis.session.SqlSession;
 import org.apache.ibatis.session.SqlSessionFactory;
 import org.apache.ibatis.session.SqlSessionFactoryBuilder;
+import org.apache.ibatis.session.TransactionIsolationLevel;
 import org.apache.ibatis.transaction.jdbc.JdbcTransactionFactory;
 import org.apache.ibatis.type.JdbcType;
 
 /**
- * Runs mapper calls. Work is tried again after a broken connection or a deadlock, so all of it must
- * be safe to repeat.
+ * Runs mapper calls. Work is tried again after a broken connection, a deadlock or a lost race for a
+ * key, so all of it must be safe to repeat.
  */
 final class Sessions {
   private static final int MOST_ATTEMPTS = 3;
@@ -74,6 +75,17 @@ final class Sessions {
         session -> work.apply(new Mappers(session)));
   }
 
+  /** One transaction, whose queries see the latest commits. */
+  <T> T transaction(Function<Mappers, T> work) {
+    return attempt(
+        () -> factory.openSession(TransactionIsolationLevel.READ_COMMITTED),
+        session -> {
+          T result = work.apply(new Mappers(session));
+          session.commit();
+          return result;
+        });
+  }
+
   /** One transaction, in which a repeated statement takes one round trip. */
   <M> void batch(Class<M> mapper, Consumer<M> work) {
     attempt(
@@ -103,7 +115,8 @@ final class Sessions {
       try (SqlSession session = opener.get()) {
         return work.apply(session);
       } catch (PersistenceException e) {
-        if (attempt == MOST_ATTEMPTS || !SqlErrors.isWorthRetrying(e)) {
+        if (attempt == MOST_ATTEMPTS
+            || !(SqlErrors.isWorthRetrying(e) || SqlErrors.isDuplicateKey(e))) {
           throw failure(e);
         }
         database.discardConnections();

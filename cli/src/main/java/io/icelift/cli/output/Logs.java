@@ -25,6 +25,11 @@ public final class Logs {
     install(console, new Detail(Level.WARN, Level.OFF, "warning: %m%ex{none}"));
   }
 
+  /** For a process that stays up: Icelift's own lines, with their times. */
+  public static void showEvents(Console console) {
+    install(console, new Detail(Level.INFO, Level.OFF, "%d{yyyy-MM-dd HH:mm:ss} %-5p %m%ex{none}"));
+  }
+
   public static void showAll(Console console) {
     install(console, new Detail(Level.DEBUG, Level.INFO, "%d{HH:mm:ss.SSS} %-5p %c{1}: %m%n%ex"));
   }

@@ -1,0 +1,86 @@
+package io.icelift.server.schedule;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.function.Function.identity;
+import static java.util.stream.Collectors.toMap;
+
+import io.icelift.config.Cells;
+import io.icelift.config.MainRow;
+import io.icelift.config.MainTask;
+import io.icelift.error.IceliftException;
+import io.icelift.store.Codes;
+import io.icelift.store.ConfigStore;
+import io.icelift.store.Firings;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Hands each firing to one caller, however many processes ask. A schedule counts from when it is
+ * first seen switched on, and firings that nobody asked for in time count as one.
+ */
+public final class Schedules {
+  private static final Logger LOG = LoggerFactory.getLogger(Schedules.class);
+
+  private final Firings firings;
+  private final Clock clock;
+  private final Set<String> reported = ConcurrentHashMap.newKeySet();
+
+  /** Schedules are read in the clock's zone. */
+  public Schedules(ConfigStore store, Clock clock) {
+    this.firings = new Firings(store);
+    this.clock = clock;
+  }
+
+  /** Fires those of the selected main tasks whose time has come. Both take a main code. */
+  public void fireDue(Predicate<String> selected, Consumer<String> fire) {
+    Map<String, Firings.Mark> marks =
+        firings.marks().stream().collect(toMap(Firings.Mark::mainKey, identity()));
+    for (MainRow main : firings.mainRows()) {
+      String code = Cells.trim(main.mainCode());
+      if (!selected.test(code)) {
+        continue;
+      }
+      String cron =
+          isSwitchedOff(main) ? "" : requireNonNullElse(Cells.text(main.scheduleCron()), "");
+      Firings.Mark mark = marks.get(Codes.fold(code));
+      Instant now = clock.instant();
+      if (mark == null) {
+        firings.begin(Codes.fold(code), cron, now);
+      } else if (!mark.cron().equals(cron)) {
+        firings.move(mark, cron, now);
+      } else if (!cron.isEmpty() && isDue(code, mark, now) && firings.move(mark, cron, now)) {
+        fire.accept(code);
+      }
+    }
+  }
+
+  private boolean isDue(String code, Firings.Mark mark, Instant now) {
+    try {
+      return Cron.parse(mark.cron())
+          .next(mark.handledUntil(), clock.getZone())
+          .filter(time -> !time.isAfter(now))
+          .isPresent();
+    } catch (IllegalArgumentException e) {
+      if (reported.add(code + " " + mark.cron())) {
+        LOG.error("{} is not fired, as its schedule_cron is bad: {}", code, e.getMessage());
+      }
+      return false;
+    }
+  }
+
+  private static boolean isSwitchedOff(MainRow main) {
+    try {
+      return MainTask.parse(main).isEmpty();
+    } catch (IceliftException badRow) {
+      // Its run fails, and so tells people.
+      return false;
+    }
+  }
+}

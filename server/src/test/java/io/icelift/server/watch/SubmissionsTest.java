@@ -1,0 +1,163 @@
+package io.icelift.server.watch;
+
+import static io.icelift.server.watch.Site.AGING;
+import static io.icelift.server.watch.Site.CREATE;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.icelift.engine.Cancellation;
+import io.icelift.server.launch.RunOutcome;
+import io.icelift.server.launch.ScheduleProcessingException;
+import io.icelift.server.watch.RootReport.Run;
+import io.icelift.testkit.Server;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** From rows to runs. */
+class SubmissionsTest {
+  private static final String SQL = "aging/sql/sql.yaml";
+  private static final String BOTH = "create_table_dir: create, aging_dir: aging, interval: 100ms";
+  private static final Duration PATIENCE = Duration.ofSeconds(60);
+
+  @TempDir Path directory;
+
+  @Test
+  void aFailureIsAlertedAndRetriedAtTheNextScanEvenIfTheFileHasBroken() throws IOException {
+    try (Site site = new Site(Server.H2, directory, "aging_dir: aging")) {
+      site.write(SQL, "- CALL a()");
+      site.launcher.outcome =
+          launch -> {
+            throw new ScheduleProcessingException("No spark-submit with hush-hush.", null);
+          };
+      assertThat(site.scan().run()).isEqualTo(Run.FAILED);
+      assertThat(site.webhook.bodies())
+          .singleElement()
+          .asString()
+          .contains("submission_failed", AGING, "No spark-submit with ***.");
+
+      site.launcher.outcome = launch -> new RunOutcome(false, "r", "A sub-task failed.", true);
+      assertThat(site.scan().errors()).singleElement().asString().contains("A sub-task failed.");
+      assertThat(site.webhook.bodies()).as("as the run sends its own").hasSize(1);
+
+      site.launcher.outcome = launch -> FakeLauncher.SUCCESS;
+      site.write(SQL, "- [");
+      assertThat(site.scan().run()).isEqualTo(Run.SUCCEEDED);
+      assertThat(site.scan().run()).isEqualTo(Run.NONE);
+      assertThat(site.launcher.launches).hasSize(3);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"H2, true", "MYSQL, true", "MYSQL, false"})
+  void twoWatchersSubmitOnce(Server server, boolean succeeds) throws IOException {
+    try (Site site = new Site(server, directory, "aging_dir: aging")) {
+      site.write(SQL, "- CALL a()");
+      site.write("aging/config.yaml", "main_code: " + AGING);
+      site.write("aging/app-config.yaml", "app_name: a");
+      site.launcher.outcome =
+          launch -> {
+            new Cancellation().sleep(Duration.ofSeconds(2));
+            return new RunOutcome(succeeds, "r", null, true);
+          };
+      try (Watcher one = site.newWatcher();
+          Watcher two = site.newWatcher()) {
+        CompletableFuture<List<RootReport>> first = CompletableFuture.supplyAsync(one::scanNow);
+        assertThat(Stream.of(two.scanNow(), first.join()))
+            .allMatch(reports -> reports.get(0).errors().isEmpty() == succeeds);
+      }
+      assertThat(site.launcher.checks).hasSize(1);
+      assertThat(site.launcher.launches).hasSize(1);
+      assertThat(site.versions()).containsExactly("1");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "SUCCEEDED, '[]', 1",
+    "FAILED, '[]', 2",
+    "RUNNING, '[]', 2",
+    "SUCCEEDED, '[\"a\"]', 2"
+  })
+  void aRunThatOutlivedItsWatcherIsLookedUp(String status, String subCodes, int launches)
+      throws IOException {
+    try (Site site = new Site(Server.H2, directory, "aging_dir: aging")) {
+      site.write(SQL, "- CALL a()");
+      site.launcher.outcome =
+          launch -> {
+            recordRun(site, status, subCodes);
+            throw new IllegalStateException("The watcher records no outcome.");
+          };
+      site.scan();
+      site.launcher.outcome = launch -> FakeLauncher.SUCCESS;
+      assertThat(site.scan().run()).isEqualTo(Run.SUCCEEDED);
+      assertThat(site.launcher.launches).hasSize(launches);
+    }
+  }
+
+  @Test
+  void inClusterModeTheHistoryHasTheLastWord() throws IOException {
+    try (Site site = new Site(Server.H2, directory, "aging_dir: aging")) {
+      site.write(SQL, "- CALL a()");
+      site.launcher.outcome =
+          launch -> {
+            recordRun(site, "FAILED", "[]");
+            return new RunOutcome(true, null, null, false);
+          };
+      assertThat(site.scan().run()).isEqualTo(Run.FAILED);
+    }
+  }
+
+  @Test
+  void agingRunsAgainOnceADayHasPassed() throws IOException {
+    try (Site site = new Site(Server.H2, directory, "aging_dir: aging")) {
+      site.write(SQL, "- CALL a()");
+      site.scan();
+      site.database.execute("UPDATE t_etl_v2_firing SET handled_until = '2020-01-01 00:00:00'");
+      assertThat(site.scan().run()).isEqualTo(Run.SUCCEEDED);
+      assertThat(site.scan().run()).isEqualTo(Run.NONE);
+    }
+  }
+
+  @Test
+  void aRunThatHangsHoldsUpNeitherScansNorTheOtherDirectorysSchedule() throws IOException {
+    try (Site site = new Site(Server.H2, directory, BOTH)) {
+      CompletableFuture<RunOutcome> hanging = new CompletableFuture<>();
+      site.launcher.outcome =
+          launch -> launch.name().equals(CREATE) ? hanging.join() : FakeLauncher.SUCCESS;
+      site.write("create/sql/sql.yaml", "- CALL a()");
+      site.write(SQL, "{schedule_cron: '* * * * * ?', tasks: [{name: b, sql: CALL b()}]}");
+
+      try (Watcher unused = site.newWatcher().started()) {
+        await().atMost(PATIENCE).until(() -> launches(site, AGING) >= 3);
+        site.write("create/sql/sql.yaml", "- CALL c()");
+        await().atMost(PATIENCE).until(() -> site.subs().contains("statement_1|1|CALL c()"));
+        assertThat(launches(site, CREATE)).isEqualTo(1);
+
+        hanging.complete(FakeLauncher.SUCCESS);
+        await().atMost(PATIENCE).until(() -> launches(site, CREATE) == 2);
+      }
+    }
+  }
+
+  private static int launches(Site site, String mainCode) {
+    return Collections.frequency(site.launcher.launched(), mainCode);
+  }
+
+  private static void recordRun(Site site, String status, String subCodes) {
+    site.database.execute(
+        """
+        INSERT INTO t_etl_v2_run (run_id, main_code, main_key, run_number, config_version, biz_date,
+          parameters, sub_codes, full_refresh, started_at, status)
+        VALUES ('r', '%s', 'icebergagingtask', 1, 1, CURRENT_DATE, '{}', '%s', FALSE, NOW(), '%s')"""
+            .formatted(AGING, subCodes, status));
+  }
+}
