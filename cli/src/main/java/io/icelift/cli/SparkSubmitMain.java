@@ -1,12 +1,33 @@
 package io.icelift.cli;
 
 import io.icelift.cli.output.Console;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.net.URLClassLoader;
 
 /** The main class of the app jar: {@code icelift run}, inside spark-submit. */
 public final class SparkSubmitMain {
   private SparkSubmitMain() {}
 
-  public static void main(String[] arguments) {
+  public static void main(String[] arguments) throws Throwable {
+    // Not so with userClassPathFirst, or with the app jar on Spark's own class path.
+    if (SparkSubmitMain.class.getClassLoader() instanceof URLClassLoader given
+        && given.getClass().getSimpleName().equals("MutableURLClassLoader")) {
+      // Never closed: Spark's shutdown hooks use it until the process ends.
+      ClassLoader own = new AppClassLoader(given.getURLs(), given.getParent());
+      Thread.currentThread().setContextClassLoader(own);
+      MethodHandles.publicLookup()
+          .findStatic(
+              own.loadClass(SparkSubmitMain.class.getName()),
+              "main",
+              MethodType.methodType(void.class, String[].class))
+          .invokeExact(arguments);
+    } else {
+      run(arguments);
+    }
+  }
+
+  private static void run(String[] arguments) {
     Invocation invocation = new Invocation(Host.SPARK_SUBMIT, Console.takeOverStandardStreams());
     int status =
         invocation.execute(
