@@ -24,7 +24,7 @@ final class PostgresCatalog implements Catalog {
         WHERE c.oid = to_regclass(%s) AND %s),
       family(oid) AS (SELECT oid FROM rel UNION SELECT inhrelid FROM pg_inherits JOIN family ON inhparent = family.oid),
       size AS MATERIALIZED (
-        SELECT sum(greatest(reltuples, 0))::bigint AS row_count, sum(pg_relation_size(oid))::bigint AS bytes
+        SELECT sum(greatest(reltuples, 0))::bigint AS row_count, sum(pg_table_size(oid))::bigint AS bytes
         FROM pg_class WHERE oid = ANY (ARRAY(SELECT oid FROM family)) AND relkind <> 'p')
       SELECT rel.*, size.*, attname, attnotnull, format_type(atttypid, atttypmod) AS type_name,
         col_description(attrelid, attnum) AS column_comment, base.*,
