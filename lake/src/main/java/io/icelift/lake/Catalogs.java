@@ -66,6 +66,8 @@ public final class Catalogs implements AutoCloseable {
       configuration.set("fs.file.impl", ForklessLocalFileSystem.class.getName());
       // Or Hadoop hands out the one that it made earlier.
       configuration.setBoolean("fs.file.impl.disable.cache", true);
+      // The default of 512 takes a checksum call and a write for every few rows.
+      configuration.setInt("file.bytes-per-checksum", 8192);
     }
     properties.forEach(
         (key, value) -> {

@@ -1,9 +1,5 @@
 package io.icelift.lake;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.icelift.engine.LoadState;
 import io.icelift.watermark.Mark;
 import io.icelift.watermark.Watermark;
@@ -15,12 +11,18 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.StreamSupport;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.shaded.com.fasterxml.jackson.core.JsonProcessingException;
+import org.apache.iceberg.shaded.com.fasterxml.jackson.databind.JsonNode;
+import org.apache.iceberg.shaded.com.fasterxml.jackson.databind.ObjectMapper;
+import org.apache.iceberg.shaded.com.fasterxml.jackson.databind.node.ObjectNode;
+import org.apache.iceberg.util.JsonUtil;
 import org.jspecify.annotations.Nullable;
 
 /** The JSON in which a sub-task's state is stored. Later releases must be able to read it. */
 final class StateFormat {
   private static final int VERSION = 1;
-  private static final ObjectMapper JSON = new ObjectMapper();
+  // Iceberg has started this one already.
+  private static final ObjectMapper JSON = JsonUtil.mapper();
 
   private StateFormat() {}
 

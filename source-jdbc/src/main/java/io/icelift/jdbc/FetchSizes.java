@@ -1,5 +1,6 @@
 package io.icelift.jdbc;
 
+import io.icelift.engine.UnboxedRow;
 import java.nio.ByteBuffer;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -23,9 +24,9 @@ final class FetchSizes {
   private long bytes;
 
   /** Counts a row, and after the last one of a batch sets the size of the next. */
-  void count(@Nullable Object[] row, ResultSet results) throws SQLException {
-    for (Object value : row) {
-      bytes += sizeOf(value);
+  void count(UnboxedRow row, ResultSet results) throws SQLException {
+    for (int i = 0; i < row.size(); i++) {
+      bytes += row.isUnboxed(i) ? BYTES_PER_CELL : sizeOf(row.get(i, Object.class));
     }
     if (++rows == batch) {
       long fitting = MOST_BYTES * rows / Math.max(1, bytes);

@@ -8,8 +8,7 @@ import io.icelift.jdbc.connect.ConnectionPool;
 import io.icelift.jdbc.connect.SourceConnection;
 import io.icelift.jdbc.value.InvalidValue;
 import io.icelift.jdbc.value.RawCells;
-import io.icelift.jdbc.value.TextReader;
-import io.icelift.jdbc.value.ValueReader;
+import io.icelift.jdbc.value.SourceRow;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -18,13 +17,12 @@ import org.apache.iceberg.StructLike;
 import org.jspecify.annotations.Nullable;
 
 /** Streams the rows of one split through one reused row. */
-final class SplitCursor implements RowCursor, StructLike {
+final class SplitCursor implements RowCursor {
   private final ConnectionPool pool;
   private final ScanQuery query;
   private final List<String> preamble;
   private final String sql;
-  private final ValueReader[] readers;
-  private final @Nullable Object[] values;
+  private final SourceRow row;
   private final @Nullable FetchSizes fetchSizes;
   private final Cancellation cancellation = new Cancellation();
   private @Nullable SourceConnection connection;
@@ -39,12 +37,9 @@ final class SplitCursor implements RowCursor, StructLike {
     this.query = query;
     this.preamble = preamble;
     this.sql = sql;
-    this.readers =
-        query.cells().stream()
-            .limit(query.width())
-            .map(ScanQuery.Cell::reader)
-            .toArray(ValueReader[]::new);
-    this.values = new Object[query.width()];
+    this.row =
+        new SourceRow(
+            query.cells().stream().limit(query.width()).map(ScanQuery.Cell::reader).toList());
     this.fetchSizes = pool.dialect().streamsRows() ? null : new FetchSizes();
   }
 
@@ -77,7 +72,7 @@ final class SplitCursor implements RowCursor, StructLike {
 
   @Override
   public StructLike row() {
-    return this;
+    return row;
   }
 
   @Override
@@ -101,23 +96,6 @@ final class SplitCursor implements RowCursor, StructLike {
     }
   }
 
-  @Override
-  public int size() {
-    return values.length;
-  }
-
-  @Override
-  public <T> @Nullable T get(int position, Class<T> javaClass) {
-    Object value = values[position];
-    // Iceberg's partition transforms ask for a String.
-    return javaClass.cast(javaClass == String.class && value != null ? value.toString() : value);
-  }
-
-  @Override
-  public <T> void set(int position, T value) {
-    values[position] = value;
-  }
-
   private ResultSet start() throws SQLException {
     connection = pool.borrow(cancellation);
     if (fetchSizes != null && connection.connection().getMetaData().supportsTransactions()) {
@@ -129,7 +107,7 @@ final class SplitCursor implements RowCursor, StructLike {
     statement = connection.newStatement();
     statement.setFetchSize(fetchSizes == null ? Integer.MIN_VALUE : FetchSizes.FIRST);
     results = statement.executeQuery(sql);
-    cells = RawCells.of(results);
+    cells = fetchSizes == null ? RawCells.of(results, row.size()) : null;
     return results;
   }
 
@@ -138,23 +116,20 @@ final class SplitCursor implements RowCursor, StructLike {
     if (raw != null) {
       raw.advance();
     }
-    for (int i = 0; i < readers.length; i++) {
+    for (int i = 0; i < row.size(); i++) {
       try {
-        values[i] =
-            raw != null && readers[i] instanceof TextReader text
-                ? text.read(raw.get(i))
-                : readers[i].read(rows, i + 1);
+        row.read(i, rows, raw);
       } catch (InvalidValue e) {
-        boolean wanted = !query.flagged() || rows.getBoolean(readers.length);
+        boolean wanted = !query.flagged() || rows.getBoolean(row.size());
         if (wanted && !query.cells().get(i).nullsInvalid()) {
           throw query.refusal(rows, i, e);
         }
-        values[i] = null;
+        row.set(i, null);
         invalidValues += wanted ? 1 : 0;
       }
     }
     if (fetchSizes != null) {
-      fetchSizes.count(values, rows);
+      fetchSizes.count(row, rows);
     }
   }
 

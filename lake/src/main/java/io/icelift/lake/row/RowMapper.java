@@ -3,6 +3,7 @@ package io.icelift.lake.row;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import io.icelift.engine.UnboxedRow;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.load.Columns;
@@ -61,7 +62,8 @@ public final class RowMapper {
       row = converted;
     }
     for (int position : required) {
-      if (row.get(position, Object.class) == null) {
+      if (!(row instanceof UnboxedRow unboxed && unboxed.isUnboxed(position))
+          && row.get(position, Object.class) == null) {
         throw refusal(
             incoming,
             "column "

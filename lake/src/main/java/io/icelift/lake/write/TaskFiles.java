@@ -13,7 +13,6 @@ import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
-import org.apache.iceberg.data.parquet.InternalWriter;
 import org.apache.iceberg.deletes.EqualityDeleteWriter;
 import org.apache.iceberg.deletes.PositionDeleteWriter;
 import org.apache.iceberg.encryption.EncryptedOutputFile;
@@ -58,7 +57,7 @@ public final class TaskFiles implements FileWriterFactory<StructLike> {
       return Parquet.writeData(file)
           .forTable(table)
           .schema(destination.columns())
-          .createWriterFunc(InternalWriter::createWriter)
+          .createWriterFunc(ColumnsWriter::new)
           .withSpec(spec)
           .withPartition(partition)
           .withKeyMetadata(file.keyMetadata())

@@ -47,6 +47,9 @@ record MySqlDialect(ZoneOffset offset, boolean missesClockChanges, boolean maria
           Map.entry("padCharsWithSpace", ""),
           Map.entry("useCursorFetch", ""),
           Map.entry("useServerPrepStmts", ""),
+          // Or each row takes two reads from the TLS socket, with its locks.
+          Map.entry("useUnbufferedInput", "false"),
+          Map.entry("useReadAheadInput", "false"),
           // Each of these saves a round trip or two per connection or statement.
           Map.entry("jdbcCompliantTruncation", "false"),
           Map.entry("netTimeoutForStreamingResults", "0"),

@@ -11,6 +11,10 @@ public final class InvalidValue extends RuntimeException {
     super(description, null, false, false);
   }
 
+  static InvalidValue of(byte[] text, int from, int to, String reason) {
+    return of(new String(text, from, to - from, UTF_8), reason);
+  }
+
   static InvalidValue of(Object value, String reason) {
     String text = value instanceof byte[] bytes ? new String(bytes, UTF_8) : value.toString();
     String shown = text.length() > LONGEST_SHOWN ? text.substring(0, LONGEST_SHOWN) + "..." : text;

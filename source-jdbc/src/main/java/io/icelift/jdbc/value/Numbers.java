@@ -7,44 +7,45 @@ import java.math.RoundingMode;
 
 /** Parses numbers from ASCII without making a String. */
 final class Numbers {
-  private static final int DIGITS_IN_LONG = 18;
+  static final int DIGITS_IN_LONG = 18;
+  private static final long NOT_PLAIN = Long.MIN_VALUE;
 
   private Numbers() {}
 
-  static long parseLong(byte[] text) {
-    if (text.length > DIGITS_IN_LONG) {
-      return Long.parseLong(new String(text, ISO_8859_1));
+  static long parseLong(byte[] text, int from, int to) {
+    if (to - from > DIGITS_IN_LONG || to == from) {
+      return Long.parseLong(ascii(text, from, to));
     }
-    boolean negative = text[0] == '-';
+    boolean negative = text[from] == '-';
     long value = 0;
-    for (int i = negative ? 1 : 0; i < text.length; i++) {
+    for (int i = negative ? from + 1 : from; i < to; i++) {
       int digit = text[i] - '0';
       if (digit < 0 || digit > 9) {
-        throw InvalidValue.of(text, "is not an integer");
+        throw InvalidValue.of(text, from, to, "is not an integer");
       }
       value = value * 10 + digit;
     }
     return negative ? -value : value;
   }
 
-  static BigDecimal parseDecimal(byte[] text, int precision, int scale) {
-    boolean negative = text[0] == '-';
-    int point = scale == 0 ? -1 : text.length - scale - 1;
-    int digits = text.length - (negative ? 1 : 0) - (scale == 0 ? 0 : 1);
-    if (digits > Math.min(precision, DIGITS_IN_LONG)
-        || (scale > 0 && (point < 0 || text[point] != '.'))) {
-      return parseAnyDecimal(text, precision, scale);
+  /** For a precision of up to {@link #DIGITS_IN_LONG}. */
+  static long parseUnscaled(byte[] text, int from, int to, int precision, int scale) {
+    long plain = parsePlain(text, from, to, precision, scale);
+    return plain != NOT_PLAIN
+        ? plain
+        : parseDecimal(text, from, to, precision, scale).unscaledValue().longValueExact();
+  }
+
+  static BigDecimal parseDecimal(byte[] text, int from, int to, int precision, int scale) {
+    long plain = parsePlain(text, from, to, precision, scale);
+    if (plain != NOT_PLAIN) {
+      return BigDecimal.valueOf(plain, scale);
     }
-    long unscaled = 0;
-    for (int i = negative ? 1 : 0; i < text.length; i++) {
-      int digit = text[i] - '0';
-      if (digit >= 0 && digit <= 9) {
-        unscaled = unscaled * 10 + digit;
-      } else if (i != point) {
-        return parseAnyDecimal(text, precision, scale);
-      }
+    try {
+      return fit(new BigDecimal(ascii(text, from, to)), precision, scale);
+    } catch (NumberFormatException e) {
+      throw InvalidValue.of(text, from, to, "is not a number");
     }
-    return BigDecimal.valueOf(negative ? -unscaled : unscaled, scale);
   }
 
   /** The same number at a column's scale. */
@@ -56,11 +57,30 @@ final class Numbers {
     return scaled;
   }
 
-  private static BigDecimal parseAnyDecimal(byte[] text, int precision, int scale) {
-    try {
-      return fit(new BigDecimal(new String(text, ISO_8859_1)), precision, scale);
-    } catch (NumberFormatException e) {
-      throw InvalidValue.of(text, "is not a number");
+  /** The unscaled value of a number that is written at its column's scale, and fits a long. */
+  private static long parsePlain(byte[] text, int from, int to, int precision, int scale) {
+    boolean negative = from < to && text[from] == '-';
+    int start = negative ? from + 1 : from;
+    int point = scale == 0 ? -1 : to - scale - 1;
+    int digits = to - start - (scale == 0 ? 0 : 1);
+    if (digits < 1
+        || digits > Math.min(precision, DIGITS_IN_LONG)
+        || (scale > 0 && (point < start || text[point] != '.'))) {
+      return NOT_PLAIN;
     }
+    long unscaled = 0;
+    for (int i = start; i < to; i++) {
+      int digit = text[i] - '0';
+      if (digit >= 0 && digit <= 9) {
+        unscaled = unscaled * 10 + digit;
+      } else if (i != point) {
+        return NOT_PLAIN;
+      }
+    }
+    return negative ? -unscaled : unscaled;
+  }
+
+  private static String ascii(byte[] text, int from, int to) {
+    return new String(text, from, to - from, ISO_8859_1);
   }
 }

@@ -1,90 +1,127 @@
 package io.icelift.jdbc.value;
 
+import static java.lang.invoke.MethodType.methodType;
+import static java.util.Objects.requireNonNull;
+
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodType;
 import java.lang.reflect.Field;
 import java.lang.reflect.InaccessibleObjectException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The bytes of the current row's cells. Connector/J's {@code getBytes} takes the connection's lock
- * for every cell, a sixth of a load's time; its row object gives the same bytes without.
+ * Where the current row's cells lie in Connector/J's own buffer. Its {@code getBytes} takes the
+ * connection's lock and makes a copy for every cell, a quarter of a load's time.
  */
 public final class RawCells {
-  private static final ClassValue<Optional<Access>> CONNECTOR_J =
-      new ClassValue<>() {
-        @Override
-        protected Optional<Access> computeValue(Class<?> results) {
-          return accessTo(results);
-        }
-      };
+  private static final String RESULTS = "com.mysql.cj.jdbc.result.ResultSetImpl";
+  private static final String PROTOCOL = "com.mysql.cj.protocol.a.";
 
   private final ResultSet results;
-  private final Access access;
-  private @Nullable Object row;
+  private final int[] starts;
+  private final int[] lengths;
+  private byte[] bytes = {};
 
-  private record Access(MethodHandle currentRow, MethodHandle bytes) {}
-
-  private RawCells(ResultSet results, Access access) {
+  private RawCells(ResultSet results, int width) {
     this.results = results;
-    this.access = access;
+    this.starts = new int[width];
+    this.lengths = new int[width];
   }
 
-  /** Null for any other driver, or a version that is built otherwise. */
-  public static @Nullable RawCells of(ResultSet results) {
-    return CONNECTOR_J
-        .get(results.getClass())
-        .map(access -> new RawCells(results, access))
-        .orElse(null);
+  /** For a streaming result. Null for any other driver, or a version that is built otherwise. */
+  public static @Nullable RawCells of(ResultSet results, int width) {
+    Access access = results.getClass().getName().equals(RESULTS) ? Access.CONNECTOR_J : null;
+    return access != null && access.results() == results.getClass()
+        ? new RawCells(results, width)
+        : null;
   }
 
   /** To be called after each {@link ResultSet#next}. */
   public void advance() throws SQLException {
+    Access access = requireNonNull(Access.CONNECTOR_J);
     try {
-      row = (Object) access.currentRow().invokeExact(results);
+      Object row = (Object) access.row().invokeExact(results);
+      Object packet = (Object) access.packet().invokeExact(row);
+      bytes = (byte[]) access.buffer().invokeExact(packet);
+      int position = (int) access.home().invokeExact(row);
+      for (int i = 0; i < starts.length; i++) {
+        access.seek().invokeExact(packet, position);
+        lengths[i] = (int) (long) access.readLength().invokeExact(packet);
+        starts[i] = (int) access.position().invokeExact(packet);
+        position = starts[i] + Math.max(0, lengths[i]);
+      }
+    } catch (Error e) {
+      throw e;
     } catch (Throwable e) {
-      throw failure(e);
+      throw new SQLException(e);
     }
   }
 
-  /** Counts from zero. */
-  public byte @Nullable [] get(int position) throws SQLException {
-    try {
-      return (byte[]) access.bytes().invokeExact(row, position);
-    } catch (Throwable e) {
-      throw failure(e);
-    }
+  public byte[] bytes() {
+    return bytes;
   }
 
-  private static SQLException failure(Throwable cause) {
-    if (cause instanceof Error error) {
-      throw error;
-    }
-    return new SQLException(cause);
+  public int start(int position) {
+    return starts[position];
   }
 
-  private static Optional<Access> accessTo(Class<?> results) {
-    if (!results.getName().equals("com.mysql.cj.jdbc.result.ResultSetImpl")) {
-      return Optional.empty();
+  /** Negative for NULL. */
+  public int length(int position) {
+    return lengths[position];
+  }
+
+  /** The driver is not on our class path. As a constant, this is compiled to plain calls. */
+  private record Access(
+      Class<?> results,
+      MethodHandle row,
+      MethodHandle packet,
+      MethodHandle home,
+      MethodHandle buffer,
+      MethodHandle seek,
+      MethodHandle readLength,
+      MethodHandle position) {
+    static final @Nullable Access CONNECTOR_J =
+        find(Thread.currentThread().getContextClassLoader());
+
+    private static @Nullable Access find(ClassLoader loader) {
+      try {
+        Class<?> results = loader.loadClass(RESULTS);
+        Class<?> row = loader.loadClass(PROTOCOL + "result.AbstractBufferRow");
+        Class<?> packet = loader.loadClass(PROTOCOL + "NativePacketPayload");
+        Class<?> integers = loader.loadClass(PROTOCOL + "NativeConstants$IntegerDataType");
+        MethodHandle readLength =
+            MethodHandles.insertArguments(
+                method(packet, "readInteger", integers),
+                1,
+                integers.getField("INT_LENENC").get(null));
+        return new Access(
+            results,
+            getter(results.getSuperclass(), "thisRow")
+                .asType(methodType(Object.class, ResultSet.class)),
+            getter(row, "rowFromServer").asType(methodType(Object.class, Object.class)),
+            getter(row, "homePosition").asType(methodType(int.class, Object.class)),
+            method(packet, "getByteBuffer").asType(methodType(byte[].class, Object.class)),
+            method(packet, "setPosition", int.class)
+                .asType(methodType(void.class, Object.class, int.class)),
+            readLength.asType(methodType(long.class, Object.class)),
+            method(packet, "getPosition").asType(methodType(int.class, Object.class)));
+      } catch (ReflectiveOperationException | InaccessibleObjectException e) {
+        return null;
+      }
     }
-    try {
-      Field row = results.getSuperclass().getDeclaredField("thisRow");
-      row.setAccessible(true);
-      MethodHandles.Lookup lookup = MethodHandles.lookup();
-      return Optional.of(
-          new Access(
-              lookup
-                  .unreflectGetter(row)
-                  .asType(MethodType.methodType(Object.class, ResultSet.class)),
-              lookup
-                  .unreflect(row.getType().getMethod("getBytes", int.class))
-                  .asType(MethodType.methodType(byte[].class, Object.class, int.class))));
-    } catch (ReflectiveOperationException | InaccessibleObjectException e) {
-      return Optional.empty();
+
+    private static MethodHandle getter(Class<?> type, String name)
+        throws ReflectiveOperationException {
+      Field field = type.getDeclaredField(name);
+      field.setAccessible(true);
+      return MethodHandles.lookup().unreflectGetter(field);
+    }
+
+    private static MethodHandle method(Class<?> type, String name, Class<?>... parameters)
+        throws ReflectiveOperationException {
+      return MethodHandles.lookup().unreflect(type.getMethod(name, parameters));
     }
   }
 }

@@ -3,6 +3,7 @@ package io.icelift.jdbc.value;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.sql.ResultSet;
@@ -64,25 +65,50 @@ public record TextReader(Format format, int precision, int scale, int offsetSeco
 
   @Override
   public @Nullable Object read(ResultSet results, int column) throws SQLException {
-    return read(results.getBytes(column));
-  }
-
-  public @Nullable Object read(byte @Nullable [] text) {
+    byte[] text = results.getBytes(column);
     return text == null ? null : parse(text);
   }
 
-  Object parse(byte[] text) {
+  /** Whether {@link #parseWhole} can read the values. */
+  public boolean isWhole() {
+    return switch (format) {
+      case INT, LONG, DATE, TIMESTAMP -> true;
+      case DECIMAL -> precision <= Numbers.DIGITS_IN_LONG;
+      default -> false;
+    };
+  }
+
+  /** A value as {@link io.icelift.engine.UnboxedRow} gives it. */
+  public long parseWhole(byte[] text, int from, int to) {
+    return switch (format) {
+      case INT -> Math.toIntExact(Numbers.parseLong(text, from, to));
+      case DECIMAL -> Numbers.parseUnscaled(text, from, to, precision, scale);
+      case DATE -> DateTimes.parseDays(text, from, to);
+      case TIMESTAMP -> DateTimes.parseMicros(text, from, to, offsetSeconds);
+      default -> Numbers.parseLong(text, from, to);
+    };
+  }
+
+  public Object box(long whole) {
+    return switch (format) {
+      case INT, DATE -> (Object) (int) whole;
+      case DECIMAL -> BigDecimal.valueOf(whole, scale);
+      default -> whole;
+    };
+  }
+
+  /** The value may keep the array. */
+  public Object parse(byte[] text) {
     return switch (format) {
       case BOOLEAN -> text[0] == 't' || text[0] == '1';
-      case INT -> Math.toIntExact(Numbers.parseLong(text));
-      case LONG -> Numbers.parseLong(text);
+      case INT, LONG, DATE, TIMESTAMP, DECIMAL ->
+          isWhole()
+              ? box(parseWhole(text, 0, text.length))
+              : Numbers.parseDecimal(text, 0, text.length, precision, scale);
       case FLOAT -> Float.parseFloat(new String(text, ISO_8859_1));
       case WIDENED_FLOAT -> (float) parseDouble(text);
       case WIDENED_FLOAT_TEXT -> Float.toString((float) parseDouble(text));
       case DOUBLE -> parseDouble(text);
-      case DECIMAL -> Numbers.parseDecimal(text, precision, scale);
-      case DATE -> DateTimes.parseDays(text);
-      case TIMESTAMP -> DateTimes.parseMicros(text, offsetSeconds);
       case TEXT -> new Utf8(text);
       case CHECKED_TEXT -> checked(text);
       case BYTES -> ByteBuffer.wrap(text);

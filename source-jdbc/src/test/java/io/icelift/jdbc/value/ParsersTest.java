@@ -4,10 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.icelift.jdbc.value.TextReader.Format;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.List;
 import java.util.Locale;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -24,7 +26,7 @@ class ParsersTest {
 
   @Property(seed = "1")
   void integersRoundTrip(@ForAll long value) {
-    assertThat(Numbers.parseLong(Long.toString(value).getBytes(UTF_8))).isEqualTo(value);
+    assertThat(parse(TextReader.of(Format.LONG), Long.toString(value))).isEqualTo(value);
   }
 
   @Property(seed = "2")
@@ -33,14 +35,17 @@ class ParsersTest {
       @ForAll @IntRange(max = 25) int scale,
       @ForAll @IntRange(max = 3) int widening) {
     BigDecimal value = BigDecimal.valueOf(unscaled, scale);
-    assertThat(Numbers.parseDecimal(value.toPlainString().getBytes(UTF_8), 38, scale + widening))
-        .isEqualTo(value.setScale(scale + widening));
+    BigDecimal widened = value.setScale(scale + widening);
+    for (int precision : List.of(38, Math.max(widened.precision(), widened.scale()))) {
+      assertThat(parse(TextReader.decimal(precision, widened.scale()), value.toPlainString()))
+          .isEqualTo(widened);
+    }
   }
 
   @Property(seed = "3")
   void datesRoundTrip(@ForAll @LongRange(min = FIRST_DAY, max = LAST_DAY) long day) {
-    assertThat((long) DateTimes.parseDays(LocalDate.ofEpochDay(day).toString().getBytes(UTF_8)))
-        .isEqualTo(day);
+    assertThat(parse(TextReader.of(Format.DATE), LocalDate.ofEpochDay(day).toString()))
+        .isEqualTo((int) day);
   }
 
   @Property(seed = "4")
@@ -53,13 +58,21 @@ class ParsersTest {
         DateTimeUtil.timestamptzFromMicros(micros)
             .withOffsetSameInstant(ZoneOffset.ofTotalSeconds(offset))
             .format(DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSSxxxxx", Locale.ROOT));
-    assertThat(DateTimes.parseMicros(text.getBytes(UTF_8), 0)).isEqualTo(micros);
+    assertThat(parse(TextReader.of(Format.TIMESTAMP), text)).isEqualTo(micros);
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"1.234", "1000.00", "NaN"})
+  @ValueSource(strings = {"1.234", "1000.00", "NaN", "", "-"})
   void aDecimalIsNeverRounded(String text) {
-    assertThatThrownBy(() -> Numbers.parseDecimal(text.getBytes(UTF_8), 5, 2))
+    assertThatThrownBy(() -> parse(TextReader.decimal(5, 2), text))
         .isInstanceOf(InvalidValue.class);
+  }
+
+  /** Whole numbers are parsed between other cells, as they lie in the driver's buffer. */
+  private static Object parse(TextReader reader, String text) {
+    byte[] row = ("77" + text + ".5+01 BC").getBytes(UTF_8);
+    return reader.isWhole()
+        ? reader.box(reader.parseWhole(row, 2, 2 + text.length()))
+        : reader.parse(text.getBytes(UTF_8));
   }
 }
