@@ -13,6 +13,7 @@ import io.icelift.lake.row.RowScope;
 import io.icelift.lake.write.Delta;
 import io.icelift.lake.write.RowDeleter;
 import io.icelift.lake.write.RowWriter;
+import io.icelift.lake.write.ScratchBytes;
 import io.icelift.lake.write.TaskFiles;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -20,6 +21,7 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -60,6 +62,7 @@ final class MergeJob implements AutoCloseable {
   private final RowMapping mapping;
   private final StagedFiles files;
   private final List<JavaRDD<Serializable>> taken = new ArrayList<>();
+  private final ScratchBytes scratch = new ScratchBytes();
   private final Census census;
 
   MergeJob(JavaSparkContext spark, MergeRules rules, RowMapping mapping, StagedFiles files) {
@@ -99,14 +102,36 @@ final class MergeJob implements AutoCloseable {
   }
 
   /** Reads the cursors to their end and keeps their entries. */
-  Census take(JavaRDD<RowCursor> cursors, IncomingEntries.Shape shape) {
+  void take(JavaRDD<RowCursor> cursors, IncomingEntries.Shape shape) {
     JavaRDD<Serializable> packed = pack(cursors, shape, mapping, rules);
+    if (Rdds.runsInPlace(packed)) {
+      keepInPlace(packed);
+      return;
+    }
     taken.add(packed);
     // A lost block must fail the load: reading it again could give rows that the census missed.
     packed.persist(StorageLevel.DISK_ONLY()).rdd().localCheckpoint();
     Rdds.collect(packed, items -> Iterators.filter(items, Census.class).next())
         .forEach(census::add);
-    return census;
+  }
+
+  private void keepInPlace(JavaRDD<Serializable> packed) {
+    List<Supplier<byte[]>> blocks = new ArrayList<>();
+    Rdds.Step<Iterator<Serializable>, Census> keep =
+        items -> {
+          Serializable item = items.next();
+          for (; item instanceof Entries.Block block; item = items.next()) {
+            blocks.add(scratch.store(block.bytes(), block.bytes().length));
+          }
+          return (Census) item;
+        };
+    Rdds.collect(packed, keep).forEach(census::add);
+    taken.add(
+        Rdds.mapPartitions(
+            Rdds.of(spark, List.of(blocks)),
+            all ->
+                Iterators.transform(
+                    all.next().iterator(), block -> new Entries.Block(0, block.get()))));
   }
 
   Delta run(List<FileScanTask> candidates) {
@@ -147,7 +172,10 @@ final class MergeJob implements AutoCloseable {
   @Override
   public void close() {
     // The RDD's own method would warn that it cannot be computed again.
-    taken.forEach(rdd -> spark.sc().unpersistRDD(rdd.id(), false));
+    taken.stream()
+        .filter(rdd -> !Rdds.runsInPlace(rdd))
+        .forEach(rdd -> spark.sc().unpersistRDD(rdd.id(), false));
+    scratch.close();
   }
 
   /** Each partition's blocks, and then its census. */

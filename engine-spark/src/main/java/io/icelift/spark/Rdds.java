@@ -53,6 +53,15 @@ final class Rdds {
   /** Runs a job. Gives one result per partition, of the attempt that Spark accepted. */
   @SuppressWarnings("unchecked")
   static <A, B> List<B> collect(JavaRDD<A> input, Step<Iterator<A>, B> step) {
+    if (runsInPlace(input)) {
+      RDD<A> rdd = input.rdd();
+      return List.of(
+          InPlaceJob.run(
+              input.context(),
+              () ->
+                  step.apply(
+                      JavaConverters.asJavaIterator(rdd.compute(rdd.partitions()[0], null)))));
+    }
     if (!input.context().isLocal()) {
       return (List<B>)
           Arrays.asList(
@@ -67,6 +76,15 @@ final class Rdds {
         };
     input.context().runJob(input.rdd(), new Job<>(Parcel.of(storing, true)), tag());
     return IntStream.range(0, results.length()).mapToObj(results::get).toList();
+  }
+
+  /** Whether {@link #collect} would make it an {@link InPlaceJob}. */
+  static boolean runsInPlace(JavaRDD<?> input) {
+    RDD<?> first = input.rdd();
+    while (first instanceof Mapped<?, ?>) {
+      first = first.firstParent(tag());
+    }
+    return first instanceof Items<?> && input.context().isLocal() && input.getNumPartitions() == 1;
   }
 
   private static <T> ClassTag<T> tag() {

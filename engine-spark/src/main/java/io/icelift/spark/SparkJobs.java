@@ -35,7 +35,14 @@ final class SparkJobs {
     CompletableFuture<Void> ended = new CompletableFuture<>();
     // Again and again: cancelling a group does nothing to a job that starts a moment later.
     Runnable cancel =
-        () -> TaskWatch.repeatUntil(ended, CANCEL_AGAIN, () -> spark.cancelJobGroup(group));
+        () ->
+            TaskWatch.repeatUntil(
+                ended,
+                CANCEL_AGAIN,
+                () -> {
+                  InPlaceJob.cancelGroup(group);
+                  spark.cancelJobGroup(group);
+                });
     try (Cancellation.Registration unused = cancellation.onCancel(cancel)) {
       return work.get();
     } catch (Exception | StackOverflowError e) { // Scala throws checked exceptions undeclared.

@@ -36,7 +36,6 @@ import java.util.stream.Stream;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.expressions.Expressions;
-import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.jspecify.annotations.Nullable;
@@ -177,20 +176,31 @@ final class SparkStagedLoad implements StagedLoad {
       // Before the query: a row that enters the window in between must not look left out.
       List<String> identifying =
           Stream.concat(upsert.key().stream(), upsert.version().stream()).toList();
-      reading(
-          () -> job.take(feeds.windowAsLeftOut(identifying), IncomingEntries.Shape.FLAGGED_ROWS),
-          false);
+      take(
+          job, () -> feeds.windowAsLeftOut(identifying), IncomingEntries.Shape.FLAGGED_ROWS, false);
     }
     boolean flagged = needsLeftOut && isCopy;
-    reading(
-        () ->
-            job.take(
-                feeds.rows(flagged),
-                flagged ? IncomingEntries.Shape.FLAGGED_ROWS : IncomingEntries.Shape.ROWS),
+    take(
+        job,
+        () -> feeds.rows(flagged),
+        flagged ? IncomingEntries.Shape.FLAGGED_ROWS : IncomingEntries.Shape.ROWS,
         true);
     if (upsert != null && meetsTarget && upsert.presence() == Matching.Presence.SOURCE_KEYS) {
-      reading(() -> job.take(feeds.sourceKeys(upsert.key()), IncomingEntries.Shape.KEYS), false);
+      take(job, () -> feeds.sourceKeys(upsert.key()), IncomingEntries.Shape.KEYS, false);
     }
+  }
+
+  private void take(
+      MergeJob job,
+      Supplier<JavaRDD<RowCursor>> cursors,
+      IncomingEntries.Shape shape,
+      boolean countsInvalidValues) {
+    reading(
+        () -> {
+          job.take(cursors.get(), shape);
+          return true;
+        },
+        countsInvalidValues);
   }
 
   private <T> T reading(Supplier<T> job, boolean countsInvalidValues) {
@@ -261,14 +271,14 @@ final class SparkStagedLoad implements StagedLoad {
   }
 
   private static Streamed streamOne(RowCursor cursor, StagedFiles files, RowMapping mapping) {
-    TaskContext task = TaskContext.get();
+    Attempt attempt = Attempt.current();
     RowMapper mapper = new RowMapper(mapping);
     Delta written =
         files.write(
             taskFiles -> {
               try (RowWriter writer = new RowWriter(taskFiles)) {
                 while (cursor.next()) {
-                  StagedFiles.stopIfKilled(task);
+                  attempt.stopIfKilled();
                   writer.write(mapper.map(cursor.row()));
                 }
                 return writer.finish();

@@ -9,8 +9,6 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import org.apache.iceberg.CatalogUtil;
-import org.apache.spark.TaskContext;
-import org.apache.spark.TaskKilledException;
 import org.apache.spark.util.CollectionAccumulator;
 
 /** Knows every file that a load's tasks have finished, so that unpublished ones can be deleted. */
@@ -19,20 +17,20 @@ record StagedFiles(Destination destination, CollectionAccumulator<String> finish
 
   /** In a task: does work that writes files, and takes them back unless the task gets through. */
   Delta write(Function<TaskFiles, Delta> work) {
-    TaskContext task = TaskContext.get();
-    TaskFiles files = new TaskFiles(destination, task.partitionId(), task.taskAttemptId());
+    Attempt attempt = Attempt.current();
+    TaskFiles files = new TaskFiles(destination, attempt.partition(), attempt.id());
     AtomicBoolean done = new AtomicBoolean();
     var unused =
         TaskWatch.atEnd(
             () -> {
-              if (!done.get() || task.isInterrupted()) {
+              if (!done.get() || attempt.isKilled()) {
                 // Or the file system would refuse.
                 Thread.interrupted();
                 files.discard();
               }
             });
     Delta delta = work.apply(files);
-    stopIfKilled(task);
+    attempt.stopIfKilled();
     delta.newFiles().forEach(finished::add);
     done.set(true);
     return delta;
@@ -45,12 +43,6 @@ record StagedFiles(Destination destination, CollectionAccumulator<String> finish
     kept.forEach(finished::add);
     if (!unwanted.isEmpty()) {
       CatalogUtil.deleteFiles(destination.table().io(), unwanted, "staged");
-    }
-  }
-
-  static void stopIfKilled(TaskContext task) {
-    if (task.isInterrupted()) {
-      throw new TaskKilledException();
     }
   }
 }

@@ -8,9 +8,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
-import org.apache.spark.TaskContext;
-import org.apache.spark.util.TaskCompletionListener;
 
 /** Ties what a task opens to the task's life. */
 public final class TaskWatch {
@@ -18,12 +17,7 @@ public final class TaskWatch {
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(5);
 
   private static final ScheduledExecutorService TIMER =
-      Executors.newSingleThreadScheduledExecutor(
-          work -> {
-            Thread thread = new Thread(work, "icelift-task-watch");
-            thread.setDaemon(true);
-            return thread;
-          });
+      Executors.newSingleThreadScheduledExecutor(daemons("icelift-task-watch"));
 
   private static final Set<Holding> RUNNING = ConcurrentHashMap.newKeySet();
 
@@ -34,12 +28,12 @@ public final class TaskWatch {
 
   /** Closes the cursor when the task ends, and aborts it if the task is killed mid-read. */
   public static RowCursor guard(RowCursor cursor) {
-    TaskContext task = TaskContext.get();
+    Attempt attempt = Attempt.current();
     repeatUntil(
         atEnd(cursor::close),
         POLL,
         () -> {
-          if (task.isInterrupted()) {
+          if (attempt.isKilled()) {
             cursor.abort();
           }
         });
@@ -48,21 +42,19 @@ public final class TaskWatch {
 
   /** Runs the action when the current task ends, however it ends. */
   static CompletableFuture<Void> atEnd(Runnable action) {
-    TaskContext task = TaskContext.get();
+    Attempt attempt = Attempt.current();
     CompletableFuture<Void> ended = new CompletableFuture<>();
-    Holding holding =
-        new Holding(String.valueOf(task.getLocalProperty("spark.jobGroup.id")), ended);
+    Holding holding = new Holding(attempt.jobGroup(), ended);
     RUNNING.add(holding);
-    task.addTaskCompletionListener(
-        (TaskCompletionListener)
-            unused -> {
-              try {
-                action.run();
-              } finally {
-                RUNNING.remove(holding);
-                ended.complete(null);
-              }
-            });
+    attempt.atEnd(
+        () -> {
+          try {
+            action.run();
+          } finally {
+            RUNNING.remove(holding);
+            ended.complete(null);
+          }
+        });
     return ended;
   }
 
@@ -76,6 +68,14 @@ public final class TaskWatch {
     CompletableFuture.allOf(tasks)
         .completeOnTimeout(null, LONGEST_WAIT.toMillis(), TimeUnit.MILLISECONDS)
         .join();
+  }
+
+  static ThreadFactory daemons(String name) {
+    return work -> {
+      Thread thread = new Thread(work, name);
+      thread.setDaemon(true);
+      return thread;
+    };
   }
 
   static void repeatUntil(CompletableFuture<Void> ended, Duration period, Runnable action) {

@@ -16,7 +16,7 @@ import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.spark.SparkConf;
-import org.apache.spark.SparkEnv;
+import org.apache.spark.SparkContext;
 
 /** The one Spark application and catalog that all tests of this module share. */
 final class TestLake {
@@ -65,10 +65,14 @@ final class TestLake {
     return lines;
   }
 
+  static SparkContext spark() {
+    var unused = ENGINE.identifier();
+    return SparkContext.getOrCreate();
+  }
+
   /** Runs the work with merges cut into parts of about this much memory. */
   static void withPartSize(int bytes, Runnable work) {
-    var unused = ENGINE.identifier();
-    SparkConf conf = SparkEnv.get().conf();
+    SparkConf conf = spark().conf();
     conf.set(MergeJob.PART_SIZE, Integer.toString(bytes));
     try {
       work.run();
