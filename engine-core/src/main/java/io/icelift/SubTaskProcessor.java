@@ -21,6 +21,11 @@ public interface SubTaskProcessor {
     return Set.of();
   }
 
+  /** Whether it takes part in a dry run, in which its session only previews maintenance. */
+  default boolean supportsDryRun() {
+    return false;
+  }
+
   /** What keeps this processor from running the row. Asked before any sub-task starts. */
   default List<Problem> validate(EtlSubTaskConfig config) {
     return List.of();

@@ -67,6 +67,11 @@ final class RunCommand implements Action {
   @Option(names = "--wait", description = "Wait for a live run of the task, rather than exit 3.")
   boolean waits;
 
+  @Option(
+      names = "--dry-run",
+      description = "List what the Aging sub-tasks would remove, and change nothing.")
+  boolean dryRun;
+
   RunCommand(Invocation invocation) {
     this.invocation = invocation;
   }
@@ -75,7 +80,7 @@ final class RunCommand implements Action {
   public int run() {
     RunRequest request =
         new RunRequest(
-            mainCode, subCodes, date(), variables(), resume, fullRefresh, from, to, waits);
+            mainCode, subCodes, date(), variables(), resume, fullRefresh, from, to, waits, dryRun);
     Workspace workspace = invocation.workspace();
     Cancellation cancellation = invocation.cancelOnSignal();
     try (SparkEngine engine = workspace.newEngine(mainCode)) {

@@ -3,6 +3,8 @@ package io.icelift.cli;
 import io.icelift.engine.Engine;
 import io.icelift.error.IceliftException;
 import io.icelift.migration.ConfigSchema;
+import io.icelift.processors.AgingProcessor;
+import io.icelift.processors.CreateTableProcessor;
 import io.icelift.processors.GeneralProcessor;
 import io.icelift.run.EtlV2MainRunner;
 import io.icelift.run.ProcessorRegistry;
@@ -87,7 +89,11 @@ final class Workspace {
   }
 
   EtlV2MainRunner newRunner(ConfigStore store, Engine engine, RunListener listener) {
-    ProcessorRegistry registry = new ProcessorRegistry(new GeneralProcessor(), plugins);
+    ProcessorRegistry registry =
+        new ProcessorRegistry(
+            new GeneralProcessor(),
+            Map.of("CreateTable", new CreateTableProcessor(), "Aging", new AgingProcessor()),
+            plugins);
     return new EtlV2MainRunner(store, engine, registry, settings.timezone(), listener);
   }
 

@@ -40,7 +40,7 @@ public final class Cells {
     throw new IllegalArgumentException("write a whole number from " + least + " to " + most + ".");
   }
 
-  static boolean flag(String text) {
+  public static boolean flag(String text) {
     return switch (text.toLowerCase(Locale.ROOT)) {
       case "1", "true", "yes", "on" -> true;
       case "0", "false", "no", "off" -> false;
@@ -66,7 +66,7 @@ public final class Cells {
    * Parses a cell. Gives null if it is blank, or if the parser refuses it by throwing an {@link
    * IllegalArgumentException}, whose message becomes the problem's.
    */
-  <T> @Nullable T parse(String column, @Nullable String cell, Function<String, T> parser) {
+  public <T> @Nullable T parse(String column, @Nullable String cell, Function<String, T> parser) {
     String text = text(cell);
     try {
       return text == null ? null : parser.apply(text);
@@ -76,16 +76,17 @@ public final class Cells {
     }
   }
 
-  <T> T parse(String column, @Nullable String cell, Function<String, T> parser, T otherwise) {
+  public <T> T parse(
+      String column, @Nullable String cell, Function<String, T> parser, T otherwise) {
     T value = parse(column, cell, parser);
     return value == null ? otherwise : value;
   }
 
-  void refuse(String column, @Nullable String value, String message) {
+  public void refuse(String column, @Nullable String value, String message) {
     problems.add(new Problem(column, value, message));
   }
 
-  List<Problem> problems() {
+  public List<Problem> problems() {
     return List.copyOf(problems);
   }
 }

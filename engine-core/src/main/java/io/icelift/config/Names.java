@@ -30,7 +30,7 @@ public final class Names {
     return split(text, LIST_SEPARATORS).stream().filter(term -> !term.isEmpty()).toList();
   }
 
-  static String unquote(String name) {
+  public static String unquote(String name) {
     for (String quote : List.of("`", "\"")) {
       if (name.length() > 1 && name.startsWith(quote) && name.endsWith(quote)) {
         return name.substring(1, name.length() - 1).replace(quote + quote, quote);

@@ -29,6 +29,11 @@ public record TableName(String catalog, List<String> namespace, String table) {
     return TableIdentifier.of(Namespace.of(namespace.toArray(String[]::new)), table);
   }
 
+  /** Whether its last part has a {@code *}, so that it stands for several tables. */
+  public boolean isPattern() {
+    return table.contains("*");
+  }
+
   /** Equal for names that some catalog would take for one table. */
   public String folded() {
     return toString().toLowerCase(Locale.ROOT);

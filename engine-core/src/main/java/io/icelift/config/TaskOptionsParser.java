@@ -31,6 +31,7 @@ final class TaskOptionsParser {
             "schema_drift",
             text -> Cells.choice(text, TaskOptions.SchemaDrift.class),
             TaskOptions.SchemaDrift.EVOLVE),
+        values.scalar("upkeep", Cells::flag, true),
         values.scalar("split_by", Names::unquote),
         values.scalar("retries", text -> Cells.integer(text, 0, 100), DEFAULT_RETRIES),
         values.scalar("timeout", Durations::parsePositive),

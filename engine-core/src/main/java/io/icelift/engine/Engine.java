@@ -22,6 +22,13 @@ public interface Engine extends AutoCloseable {
    */
   TableUse tablesOf(List<String> statements);
 
+  /**
+   * The tables that YAML declares.
+   *
+   * @throws IceliftException of {@link Fault#CONFIG}, with a line for each of its mistakes
+   */
+  Set<TableName> tablesDeclaredIn(String yaml);
+
   /** Starts a sub-task. Cancelling breaks off whatever it is doing. */
   EngineTask open(TaskKey task, Datasources datasources, Cancellation cancellation);
 

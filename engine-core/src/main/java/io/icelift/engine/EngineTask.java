@@ -3,13 +3,32 @@ package io.icelift.engine;
 import io.icelift.config.SourceRef;
 import io.icelift.config.TableName;
 import io.icelift.config.TaskOptions;
+import io.icelift.maintain.Maintenance;
+import io.icelift.maintain.MaintenanceResult;
 import io.icelift.sql.FilledSql;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One sub-task's work on an engine. Used by one thread. */
 public interface EngineTask extends AutoCloseable {
   /** Runs a statement. Session state, such as a temporary view, lasts until {@link #close}. */
   void execute(String sql);
+
+  /**
+   * Runs a CREATE ... IF NOT EXISTS.
+   *
+   * @param remarks is told what was created, or how the table that exists differs
+   */
+  void create(String sql, Consumer<String> remarks);
+
+  /**
+   * Applies the YAML of declared tables, each table's changes in one commit.
+   *
+   * @param remarks is told each table's changes once they are made
+   */
+  void declare(String yaml, WritePermit permit, Consumer<String> remarks);
 
   /** Looks a source table up. */
   SourceTable source(SourceRef source, TaskOptions options);
@@ -28,6 +47,15 @@ public interface EngineTask extends AutoCloseable {
 
   /** Does all of a load's work short of making it visible. */
   StagedLoad stage(LoadPlan plan);
+
+  /** Every table of a namespace. */
+  List<TableName> tables(String catalog, List<String> namespace);
+
+  /** The time that an expression gives. */
+  Instant evaluateTime(String expression);
+
+  /** Runs one operation, or in a dry run only finds out what it would do. */
+  MaintenanceResult maintain(TableName table, Maintenance operation, WritePermit permit);
 
   @Override
   void close();

@@ -1,5 +1,8 @@
 package io.icelift.engine;
 
+import io.icelift.maintain.MaintenanceResult;
+import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A load whose files are written but not visible. Closing it unpublished discards them. */
@@ -12,6 +15,12 @@ public interface StagedLoad extends AutoCloseable {
    * @return the new snapshot; null if no row changed
    */
   @Nullable Long publish();
+
+  /** What an operator should know about the rows, such as that aged ones were left out. */
+  List<String> notes();
+
+  /** After publishing: compacts the target and expires its snapshots, as far as they are due. */
+  void keepUp(WritePermit permit, Consumer<MaintenanceResult> results);
 
   /** Never throws: failing to tidy up must not hide that a load was published. */
   @Override

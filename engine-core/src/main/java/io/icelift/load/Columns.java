@@ -65,7 +65,7 @@ public final class Columns {
    *
    * @param owner what has the schema, for the message
    */
-  static NestedField require(Schema schema, String name, String configColumn, String owner) {
+  public static NestedField require(Schema schema, String name, String configColumn, String owner) {
     return find(schema, name).orElseThrow(() -> missing(names(schema), name, configColumn, owner));
   }
 

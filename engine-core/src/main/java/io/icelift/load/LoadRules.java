@@ -22,6 +22,12 @@ public final class LoadRules {
     if (config.target() == null) {
       problems.add(
           new Problem("target_table", null, "name the table to load, like iceberg.ods.orders."));
+    } else if (config.target().isPattern()) {
+      problems.add(
+          new Problem(
+              "target_table",
+              config.target().toString(),
+              "a load has one target. Name it, or set processor to Aging."));
     }
     if (config.source() == null && !(transform instanceof Transform.Query)) {
       problems.add(

@@ -1,10 +1,13 @@
 package io.icelift.load;
 
+import static java.util.stream.Collectors.joining;
+
 import io.icelift.EtlSubTaskConfig;
 import io.icelift.IEngineSession;
 import io.icelift.LoadResult;
 import io.icelift.Transform;
 import io.icelift.config.Datasources;
+import io.icelift.config.TableName;
 import io.icelift.config.TaskKey;
 import io.icelift.config.TaskOptions;
 import io.icelift.engine.Cancellation;
@@ -12,23 +15,36 @@ import io.icelift.engine.Engine;
 import io.icelift.engine.EngineTask;
 import io.icelift.engine.LoadPlan;
 import io.icelift.engine.StagedLoad;
+import io.icelift.engine.WritePermit;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.error.Problem;
+import io.icelift.error.Suggestions;
+import io.icelift.maintain.Maintenance;
+import io.icelift.maintain.MaintenanceLog;
+import io.icelift.maintain.MaintenanceResult;
 import io.icelift.sql.SqlScripts;
 import io.icelift.sql.SqlSyntax;
+import io.icelift.sql.Statement;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.iceberg.Schema;
 
 /** One sub-task's session: the only code that sequences plan, stage, check and publish. */
 public final class Loader implements IEngineSession, AutoCloseable {
   /** How the activity starts while a load waits for its next attempt. */
   public static final String RETRYING = "retrying";
 
+  private static final int CATALOG_RETRIES = 2;
   private static final Duration FIRST_BACK_OFF = Duration.ofSeconds(1);
   private static final Duration LONGEST_BACK_OFF = Duration.ofMinutes(1);
 
@@ -47,6 +63,8 @@ public final class Loader implements IEngineSession, AutoCloseable {
   private final Cancellation cancellation;
   private final Supervisor supervisor;
   private final List<LoadResult> results = new CopyOnWriteArrayList<>();
+  private final List<MaintenanceResult> maintenance = new CopyOnWriteArrayList<>();
+  private final List<String> notes = new CopyOnWriteArrayList<>();
 
   public Loader(
       Engine engine,
@@ -70,13 +88,8 @@ public final class Loader implements IEngineSession, AutoCloseable {
   /** Never retried: a statement that failed may have taken effect. */
   @Override
   public void execute(String sql) {
-    List<String> statements;
-    try {
-      statements = SqlScripts.statements(preflight.run().variables().fill(sql, SqlSyntax.SPARK));
-    } catch (IllegalArgumentException e) {
-      throw new Problem("custom_sql", sql, String.valueOf(e.getMessage())).failure();
-    }
-    for (String statement : statements) {
+    refuseInDryRun();
+    for (String statement : readSql(sql, () -> SqlScripts.statements(fill(sql)))) {
       cancellation.check();
       supervisor.beforeWrite();
       supervisor.progress("running a statement");
@@ -86,35 +99,161 @@ public final class Loader implements IEngineSession, AutoCloseable {
 
   @Override
   public LoadResult load(EtlSubTaskConfig config, Transform transform) {
+    refuseInDryRun();
     List<String> retries = new ArrayList<>();
-    Duration backOff = FIRST_BACK_OFF;
-    while (true) {
-      try {
-        LoadResult result = attempt(config, transform, retries);
-        results.add(result);
-        return result;
-      } catch (IceliftException e) {
-        // Breaking work off makes it fail in ways that only look like passing faults.
-        cancellation.check();
-        if (e.fault() != Fault.PASSING || retries.size() >= config.options().retries()) {
-          throw e;
-        }
-        retries.add("Attempt " + (retries.size() + 1) + " failed: " + e.getMessage());
-        supervisor.progress(RETRYING + " in " + backOff.toSeconds() + " s: " + e.getMessage());
-        cancellation.sleep(backOff);
-        backOff = Collections.min(List.of(backOff.multipliedBy(2), LONGEST_BACK_OFF));
-      }
-    }
+    return retrying(config.options().retries(), retries, () -> attempt(config, transform, retries));
   }
 
-  /** The loads that this session has published, in order. */
-  public List<LoadResult> results() {
-    return List.copyOf(results);
+  @Override
+  public void create(String sql) {
+    refuseInDryRun();
+    if (!(readSql(sql, () -> Statement.of(fill(sql))) instanceof Statement.Create create)) {
+      throw new Problem("custom_sql", sql, "creates no table or namespace. Use execute for it.")
+          .failure();
+    }
+    defining(
+        () -> {
+          supervisor.beforeWrite();
+          task.create(create.sql(), notes::add);
+        });
+  }
+
+  @Override
+  public void declare(String yaml) {
+    refuseInDryRun();
+    defining(() -> task.declare(yaml, WritePermit.checkedBy(supervisor::beforeWrite), notes::add));
+  }
+
+  @Override
+  public List<TableName> tables(TableName pattern) {
+    if (!pattern.isPattern()) {
+      return List.of(pattern);
+    }
+    Pattern names =
+        Pattern.compile(
+            Stream.of(pattern.table().split("\\*+", -1)).map(Pattern::quote).collect(joining(".*")),
+            Pattern.CASE_INSENSITIVE);
+    return retrying(
+            CATALOG_RETRIES,
+            notes,
+            () -> task.tables(inLake(pattern).catalog(), pattern.namespace()))
+        .stream()
+        .filter(table -> names.matcher(table.table()).matches())
+        .sorted(Comparator.comparing(TableName::table))
+        .toList();
+  }
+
+  @Override
+  public Optional<Schema> columns(TableName table) {
+    return retrying(
+        CATALOG_RETRIES, notes, () -> Optional.ofNullable(task.target(inLake(table)).schema()));
+  }
+
+  @Override
+  public MaintenanceResult maintain(TableName table, Maintenance operation) {
+    return maintain(
+        table,
+        operation,
+        preflight.run().dryRun()
+            ? WritePermit.DRY_RUN
+            : WritePermit.checkedBy(supervisor::beforeWrite));
+  }
+
+  private MaintenanceResult maintain(TableName table, Maintenance operation, WritePermit permit) {
+    cancellation.check();
+    supervisor.progress("maintaining " + table);
+    MaintenanceResult result =
+        retrying(CATALOG_RETRIES, notes, () -> task.maintain(inLake(table), operation, permit));
+    maintenance.add(result);
+    return result;
+  }
+
+  @Override
+  public MaintenanceResult preview(TableName table, Maintenance operation) {
+    return maintain(table, operation, WritePermit.DRY_RUN);
+  }
+
+  @Override
+  public String fill(String sql) {
+    return readSql(sql, () -> preflight.run().variables().fill(sql, SqlSyntax.SPARK));
+  }
+
+  @Override
+  public Instant evaluateTime(String expression) {
+    return task.evaluateTime(expression);
+  }
+
+  @Override
+  public void note(String remark) {
+    notes.add(remark);
+  }
+
+  public SessionResults results() {
+    return new SessionResults(results, new MaintenanceLog(maintenance), notes);
   }
 
   @Override
   public void close() {
     task.close();
+  }
+
+  private static <T> T readSql(String sql, Supplier<T> reading) {
+    try {
+      return reading.get();
+    } catch (IllegalArgumentException e) {
+      throw new Problem("custom_sql", sql, String.valueOf(e.getMessage())).failure();
+    }
+  }
+
+  private void defining(Runnable repeatable) {
+    cancellation.check();
+    supervisor.progress("defining tables");
+    retrying(
+        CATALOG_RETRIES,
+        notes,
+        () -> {
+          repeatable.run();
+          return true;
+        });
+  }
+
+  private void refuseInDryRun() {
+    if (preflight.run().dryRun()) {
+      throw new IceliftException(
+          Fault.CONFIG,
+          "Only maintenance has a dry run, and this sub-task tried to write. Run it without --dry-run.");
+    }
+  }
+
+  private TableName inLake(TableName table) {
+    if (!engine.catalogs().contains(table.catalog())) {
+      throw new IceliftException(
+          Fault.CONFIG,
+          table
+              + " is in no catalog of the lake. "
+              + Suggestions.forName(table.catalog(), engine.catalogs()));
+    }
+    return table;
+  }
+
+  /** Repeats work after passing faults, each of which adds a line to the remarks. */
+  private <T> T retrying(int mostRetries, List<String> remarks, Supplier<T> work) {
+    Duration backOff = FIRST_BACK_OFF;
+    for (int attempt = 1; ; attempt++) {
+      try {
+        return work.get();
+      } catch (IceliftException e) {
+        // Breaking work off makes it fail in ways that only look like passing faults.
+        cancellation.check();
+        if (e.fault() != Fault.PASSING || attempt > mostRetries) {
+          throw e;
+        }
+        remarks.add("Attempt " + attempt + " failed: " + e.getMessage());
+        supervisor.progress(RETRYING + " in " + backOff.toSeconds() + " s: " + e.getMessage());
+        cancellation.sleep(backOff);
+        backOff = Collections.min(List.of(backOff.multipliedBy(2), LONGEST_BACK_OFF));
+      }
+    }
   }
 
   private LoadResult attempt(EtlSubTaskConfig config, Transform transform, List<String> retries) {
@@ -123,26 +262,42 @@ public final class Loader implements IEngineSession, AutoCloseable {
     LoadPlan plan = LoadPlanner.plan(task, config, transform, preflight);
     supervisor.progress("reading");
     try (StagedLoad staged = task.stage(plan)) {
-      check(plan, staged.counts(), config.options());
+      check(plan, staged, config.options());
       cancellation.check();
       supervisor.progress("publishing");
       supervisor.beforeWrite();
       Long snapshotId = staged.publish();
       StagedLoad.Counts counts = staged.counts();
-      return new LoadResult(
-          plan.mode(),
-          plan.rows().window(),
-          counts.read(),
-          counts.written(),
-          counts.deleted(),
-          counts.invalidValues(),
-          snapshotId,
-          plan.state().watermark(),
-          Stream.concat(retries.stream(), plan.notes().stream()).toList());
+      LoadResult result =
+          new LoadResult(
+              plan.mode(),
+              plan.rows().window(),
+              counts.read(),
+              counts.written(),
+              counts.deleted(),
+              counts.invalidValues(),
+              snapshotId,
+              plan.state().watermark(),
+              Stream.of(retries, plan.notes(), staged.notes()).flatMap(List::stream).toList());
+      results.add(result);
+      if (snapshotId != null && config.options().upkeep()) {
+        keepUp(staged);
+      }
+      return result;
     }
   }
 
-  private static void check(LoadPlan plan, StagedLoad.Counts counts, TaskOptions options) {
+  /** The load stands, whatever becomes of this. */
+  private void keepUp(StagedLoad published) {
+    try {
+      published.keepUp(WritePermit.checkedBy(supervisor::beforeWrite), maintenance::add);
+    } catch (IceliftException e) {
+      notes.add("The target's upkeep is left to the next load. " + e.getMessage());
+    }
+  }
+
+  private static void check(LoadPlan plan, StagedLoad staged, TaskOptions options) {
+    StagedLoad.Counts counts = staged.counts();
     Long present = counts.present();
     if (present != null && present == 0 && counts.deleted() > 0 && !options.allowEmpty()) {
       throw new IceliftException(
@@ -152,7 +307,8 @@ public final class Loader implements IEngineSession, AutoCloseable {
               + " rows of "
               + plan.target().name()
               + (plan.scope() == null ? "" : " where " + plan.scope())
-              + ". Check the source and the condition; if it is meant, set the option allow_empty: true.");
+              + ". Check the source and the condition; if it is meant, set the option allow_empty: true."
+              + staged.notes().stream().map(note -> " " + note).collect(joining()));
     }
   }
 }

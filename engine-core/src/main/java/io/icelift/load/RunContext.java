@@ -21,7 +21,8 @@ public record RunContext(
     Map<String, String> parameters,
     boolean fullRefresh,
     @Nullable String from,
-    @Nullable String to) {
+    @Nullable String to,
+    boolean dryRun) {
   public RunContext {
     parameters = Map.copyOf(parameters);
   }

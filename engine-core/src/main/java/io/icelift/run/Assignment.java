@@ -52,7 +52,8 @@ record Assignment(RunRequest request, @Nullable String resumes, Set<String> fini
             last.fullRefresh(),
             last.rangeFrom(),
             last.rangeTo(),
-            false),
+            false,
+            last.dryRun()),
         first,
         history.succeededSince(last.mainCode(), first));
   }
@@ -77,7 +78,8 @@ record Assignment(RunRequest request, @Nullable String resumes, Set<String> fini
         request.parameters(),
         request.fullRefresh(),
         request.from(),
-        request.to());
+        request.to(),
+        request.dryRun());
   }
 
   RunRow toRow(String mainCode, long runNumber, RunContext run) {
@@ -92,6 +94,7 @@ record Assignment(RunRequest request, @Nullable String resumes, Set<String> fini
         parameters,
         request.subCodes(),
         run.fullRefresh(),
+        run.dryRun(),
         run.from(),
         run.to(),
         resumes,

@@ -148,6 +148,25 @@ public final class EtlV2MainRunner {
     }
   }
 
+  /**
+   * What a run would find wrong with these rows, which need not be stored. Nothing runs.
+   *
+   * @throws IceliftException of {@link Fault#USAGE} for a bad main row or a cycle
+   */
+  public List<RunListener.SubTaskProblem> check(TaskRows rows) {
+    ParsedTask task = new ParsedTask(rows, runnable(rows.main()).orElseThrow(), engine.catalogs());
+    List<SubTaskParser.Parsed> enabled = task.enabled();
+    RunContext context =
+        Assignment.fresh(RunRequest.of(task.main().code())).context(newRunId(), 0, zone);
+    List<SubTask> subTasks = validate(task, enabled, enabled, preflight(context, enabled));
+    Ordering.of(subTasks);
+    return subTasks.stream()
+        .flatMap(
+            sub ->
+                sub.problems().stream().map(it -> new RunListener.SubTaskProblem(sub.code(), it)))
+        .toList();
+  }
+
   private RunResult runHolding(
       Lease lease, TaskRows rows, RunRequest request, Cancellation cancellation) {
     String mainCode = Cells.trim(rows.main().mainCode());
@@ -171,6 +190,9 @@ public final class EtlV2MainRunner {
     List<SubTaskParser.Parsed> enabled = task.enabled();
     requireEnabled(request.subCodes(), task, enabled);
     List<SubTaskParser.Parsed> selected = assignment.select(enabled);
+    if (assignment.request().dryRun()) {
+      selected = withDryRun(selected);
+    }
     if (selected.isEmpty()) {
       return RunResult.nothingToDo(
           mainCode,
@@ -182,15 +204,10 @@ public final class EtlV2MainRunner {
     }
 
     RunContext context = assignment.context(lease.runId(), store.versionOf(rows), zone);
-    Preflight preflight =
-        new Preflight(
-            context,
-            enabled.stream().filter(this::mayLoad).map(SubTaskParser.Parsed::config).toList());
-    Validator validator = new Validator(task, registry, engine, preflight);
-    validator.checkDefaultOptions(enabled);
+    Preflight preflight = preflight(context, enabled);
     Scheduler scheduler =
         new Scheduler(
-            Ordering.of(selected.stream().map(validator::validate).toList()),
+            Ordering.of(validate(task, enabled, selected, preflight)),
             main.get().concurrency(),
             cancellation);
 
@@ -202,6 +219,40 @@ public final class EtlV2MainRunner {
     try (RunRecorder recorder = new RunRecorder(store.history(), row, scheduler.steps(), scope)) {
       return recorder.finish(scheduler.run(recorder::execute, recorder::subTaskFinished));
     }
+  }
+
+  private Preflight preflight(RunContext context, List<SubTaskParser.Parsed> enabled) {
+    return new Preflight(
+        context, enabled.stream().filter(this::mayLoad).map(SubTaskParser.Parsed::config).toList());
+  }
+
+  private List<SubTask> validate(
+      ParsedTask task,
+      List<SubTaskParser.Parsed> enabled,
+      List<SubTaskParser.Parsed> selected,
+      Preflight preflight) {
+    Validator validator = new Validator(task, registry, engine, preflight);
+    validator.checkDefaultOptions(enabled);
+    return selected.stream().map(validator::validate).toList();
+  }
+
+  private List<SubTaskParser.Parsed> withDryRun(List<SubTaskParser.Parsed> rows) {
+    List<SubTaskParser.Parsed> able =
+        rows.stream().filter(row -> registry.supportsDryRun(row.config())).toList();
+    if (able.isEmpty()) {
+      throw new IceliftException(
+          Fault.USAGE,
+          "--dry-run shows what Aging sub-tasks would remove, and this run has none. Leave it out.");
+    }
+    if (able.size() < rows.size()) {
+      events.notice(
+          "This dry run leaves out the sub-tasks that have none: "
+              + (rows.size() - able.size())
+              + " of "
+              + rows.size()
+              + ".");
+    }
+    return able;
   }
 
   /** A custom processor with nothing to read has its target for something else, such as upkeep. */

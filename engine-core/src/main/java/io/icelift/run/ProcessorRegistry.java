@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -37,15 +38,18 @@ public final class ProcessorRegistry {
   private final List<SubTaskProcessor> registered = new ArrayList<>();
 
   /**
+   * @param others the other built-in processors, by the names that rows call them
    * @param plugins sees the processors that rows name by class, and those listed in {@code
    *     META-INF/services}
    * @throws IceliftException of {@link Fault#USAGE} if a listed processor cannot be loaded: the
    *     rows that it would match must not go to General instead
    */
-  public ProcessorRegistry(SubTaskProcessor general, ClassLoader plugins) {
+  public ProcessorRegistry(
+      SubTaskProcessor general, Map<String, SubTaskProcessor> others, ClassLoader plugins) {
     this.general = general;
     this.plugins = plugins;
-    this.builtIn = Map.of("General", general);
+    this.builtIn = new HashMap<>(others);
+    builtIn.put("General", general);
     builtIn.forEach(
         (name, processor) -> {
           byFoldedName.put(Codes.fold(name), processor);
@@ -67,6 +71,7 @@ public final class ProcessorRegistry {
               + ". Repair or remove its jar.",
           e);
     }
+    registered.addAll(new TreeMap<>(others).values());
   }
 
   public Resolution resolve(EtlSubTaskConfig config) {
@@ -82,6 +87,10 @@ public final class ProcessorRegistry {
 
   boolean isGeneral(EtlSubTaskConfig config) {
     return resolve(config).equals(new Resolution.Found(general));
+  }
+
+  boolean supportsDryRun(EtlSubTaskConfig config) {
+    return resolve(config) instanceof Resolution.Found found && found.processor().supportsDryRun();
   }
 
   ClassLoader plugins() {
@@ -122,7 +131,9 @@ public final class ProcessorRegistry {
       List<String> known =
           Stream.concat(
                   builtIn.keySet().stream().flatMap(it -> Stream.of(it, it + SUFFIX)),
-                  registered.stream().map(it -> it.getClass().getName()))
+                  registered.stream()
+                      .filter(it -> !builtIn.containsValue(it))
+                      .map(it -> it.getClass().getName()))
               .toList();
       return refused(
           name,

@@ -38,6 +38,9 @@ final class RowTables {
     if (config.target() != null) {
       writes.add(config.target().folded());
     }
+    if (config.customSql() instanceof CustomSql.Declaration tables) {
+      declare(tables.yaml());
+    }
     Preflight.Sql sql = preflight.customSql(row);
     if (!parse(sql) && config.customSql() instanceof CustomSql.Statements) {
       sql.statements().forEach(this::guessWrites);
@@ -63,6 +66,18 @@ final class RowTables {
 
   List<Problem> problems() {
     return problems;
+  }
+
+  private void declare(String yaml) {
+    try {
+      engine.tablesDeclaredIn(yaml).forEach(table -> writes.add(table.folded()));
+    } catch (IceliftException e) {
+      if (e.fault() != Fault.CONFIG) {
+        throw e;
+      }
+      problems.add(new Problem("custom_sql", yaml, e.getMessage()));
+      guessWrites(yaml);
+    }
   }
 
   /** Whether the engine could tell its tables. */

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param subCodes empty for all that are switched on
  * @param bizDate null for yesterday in the business zone
  * @param waits whether to wait for a live run of the same task instead of failing
+ * @param dryRun whether to only preview the maintenance sub-tasks, and leave the others out
  */
 public record RunRequest(
     String mainCode,
@@ -28,7 +29,8 @@ public record RunRequest(
     boolean fullRefresh,
     @Nullable String from,
     @Nullable String to,
-    boolean waits) {
+    boolean waits,
+    boolean dryRun) {
   public RunRequest {
     subCodes = List.copyOf(subCodes);
     parameters = Map.copyOf(parameters);
@@ -45,6 +47,10 @@ public record RunRequest(
       throw usage(
           "--resume repeats the last run's --sub, --biz-date, --param, --full-refresh, --from and --to. Leave those out, or run without --resume.");
     }
+    if (resume && dryRun) {
+      throw usage(
+          "--resume finishes the last run as it was started. Leave out --dry-run or --resume.");
+    }
     if (fullRefresh && ranged) {
       throw usage(
           "--full-refresh replaces all rows, while --from and --to read only some. Use one or the other.");
@@ -53,6 +59,20 @@ public record RunRequest(
       throw usage("--from or --to is blank. Give a value, or leave the option out.");
     }
     checkParameterNames(parameters.keySet());
+  }
+
+  /** A run that writes. */
+  public RunRequest(
+      String mainCode,
+      List<String> subCodes,
+      @Nullable LocalDate bizDate,
+      Map<String, String> parameters,
+      boolean resume,
+      boolean fullRefresh,
+      @Nullable String from,
+      @Nullable String to,
+      boolean waits) {
+    this(mainCode, subCodes, bizDate, parameters, resume, fullRefresh, from, to, waits, false);
   }
 
   /** A plain run of the whole task. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.icelift.engine.Cancellation;
 import io.icelift.error.Problem;
+import io.icelift.load.SessionResults;
 import io.icelift.store.Status;
 import java.time.Duration;
 import java.util.Comparator;
@@ -141,7 +142,7 @@ final class Scheduler {
           Status.FAILED,
           null,
           Duration.ZERO,
-          List.of(),
+          SessionResults.NONE,
           Failures.describe(e),
           Failures.stackTrace(e));
     }

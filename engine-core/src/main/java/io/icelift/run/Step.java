@@ -1,10 +1,9 @@
 package io.icelift.run;
 
-import io.icelift.LoadResult;
+import io.icelift.load.SessionResults;
 import io.icelift.store.Status;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,18 +13,18 @@ import org.jspecify.annotations.Nullable;
  */
 record Step(int number, SubTask task) {
   SubTaskResult notStarted(Status status, @Nullable String why) {
-    return result(status, null, Duration.ZERO, List.of(), why, null);
+    return result(status, null, Duration.ZERO, SessionResults.NONE, why, null);
   }
 
   SubTaskResult running(Instant startedAt) {
-    return result(Status.RUNNING, startedAt, Duration.ZERO, List.of(), null, null);
+    return result(Status.RUNNING, startedAt, Duration.ZERO, SessionResults.NONE, null, null);
   }
 
   SubTaskResult result(
       Status status,
       @Nullable Instant startedAt,
       Duration duration,
-      List<LoadResult> loads,
+      SessionResults results,
       @Nullable String error,
       @Nullable String stackTrace) {
     return new SubTaskResult(
@@ -35,7 +34,9 @@ record Step(int number, SubTask task) {
         status,
         startedAt,
         duration,
-        loads,
+        results.loads(),
+        results.maintenance(),
+        results.notes(),
         error,
         stackTrace);
   }

@@ -3,6 +3,7 @@ package io.icelift.run;
 import io.icelift.LoadResult;
 import io.icelift.config.TableName;
 import io.icelift.error.Secrets;
+import io.icelift.maintain.MaintenanceLog;
 import io.icelift.store.Status;
 import io.icelift.store.SubRunRow;
 import io.icelift.watermark.Mark;
@@ -13,6 +14,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param step its place in the run's order, from 1
  * @param startedAt null if it never started
  * @param loads what it published, even if it failed afterwards
+ * @param remarks its notes, beside those of its loads
  * @param error why it failed, or was skipped or cancelled
  * @param stackTrace only for a defect in Icelift or in a processor
  */
@@ -32,12 +35,15 @@ public record SubTaskResult(
     @Nullable Instant startedAt,
     Duration duration,
     List<LoadResult> loads,
+    MaintenanceLog maintenance,
+    List<String> remarks,
     @Nullable String error,
     @Nullable String stackTrace) {
   private static final int LONGEST_STORED_TEXT = 16_000;
 
   public SubTaskResult {
     loads = loads.stream().map(SubTaskResult::redacted).toList();
+    remarks = remarks.stream().map(Secrets::redact).toList();
     error = error == null ? null : Secrets.redact(error);
   }
 
@@ -50,7 +56,7 @@ public record SubTaskResult(
   }
 
   public long rowsDeleted() {
-    return sum(LoadResult::rowsDeleted);
+    return sum(LoadResult::rowsDeleted) + maintenance.rowsDeleted();
   }
 
   public long invalidValues() {
@@ -58,7 +64,8 @@ public record SubTaskResult(
   }
 
   public List<String> notes() {
-    return loads.stream().flatMap(load -> load.notes().stream()).toList();
+    return Stream.concat(loads.stream().flatMap(load -> load.notes().stream()), remarks.stream())
+        .toList();
   }
 
   /** As the history keeps it. */
@@ -82,6 +89,9 @@ public record SubTaskResult(
         last.map(LoadResult::snapshotId).orElse(null),
         last.map(LoadResult::watermark).map(Watermark::largest).map(Mark::toString).orElse(null),
         started ? engineId : null,
+        maintenance.filesDeleted(),
+        maintenance.bytesDeleted(),
+        maintenance,
         notes().stream().map(SubTaskResult::shortened).toList(),
         error == null ? null : shortened(error));
   }

@@ -58,8 +58,8 @@ final class SubTaskRun {
     Duration duration = Duration.ofNanos(System.nanoTime() - start);
     // A processor that swallows the interrupt and returns has not done its work, unless it
     // published.
-    if (returned && !(interrupted && session.published().isEmpty())) {
-      return step.result(Status.SUCCEEDED, startedAt, duration, session.published(), null, null);
+    if (returned && !(interrupted && session.results().loads().isEmpty())) {
+      return step.result(Status.SUCCEEDED, startedAt, duration, session.results(), null, null);
     }
     if (stopReason != null) {
       String abandoned =
@@ -70,7 +70,7 @@ final class SubTaskRun {
           timedOut ? Status.FAILED : Status.CANCELLED,
           startedAt,
           duration,
-          session.published(),
+          session.results(),
           stopReason + abandoned,
           null);
     }
@@ -79,7 +79,7 @@ final class SubTaskRun {
         Status.FAILED,
         startedAt,
         duration,
-        session.published(),
+        session.results(),
         cause instanceof IceliftException expected
             ? expected.getMessage()
             : Failures.describe(cause),
@@ -88,7 +88,7 @@ final class SubTaskRun {
 
   /** Whether all that it did was to load, which is harmless to repeat. */
   boolean onlyLoaded() {
-    return !session.ranStatements() && !session.published().isEmpty();
+    return !session.ranStatements() && !session.results().loads().isEmpty();
   }
 
   /** Whether it failed for the settings, as when Spark cannot start, and not for its own row. */

@@ -6,12 +6,20 @@ import io.icelift.EtlSubTaskConfig;
 import io.icelift.IEngineSession;
 import io.icelift.LoadResult;
 import io.icelift.Transform;
+import io.icelift.config.TableName;
 import io.icelift.config.TaskKey;
 import io.icelift.engine.Cancellation;
 import io.icelift.error.Secrets;
 import io.icelift.load.Loader;
+import io.icelift.load.SessionResults;
+import io.icelift.maintain.Maintenance;
+import io.icelift.maintain.MaintenanceResult;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.apache.iceberg.Schema;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -56,21 +64,57 @@ final class SupervisedSession implements IEngineSession, Loader.Supervisor {
 
   @Override
   public void execute(String sql) {
-    try {
-      ranStatements = true;
-      requireNonNull(loader).execute(sql);
-    } finally {
-      writing = false;
-    }
+    stating(loader -> loader.execute(sql));
   }
 
   @Override
   public LoadResult load(EtlSubTaskConfig config, Transform transform) {
-    try {
-      return requireNonNull(loader).load(config, transform);
-    } finally {
-      writing = false;
-    }
+    return writingThrough(loader -> loader.load(config, transform));
+  }
+
+  @Override
+  public void create(String sql) {
+    stating(loader -> loader.create(sql));
+  }
+
+  @Override
+  public void declare(String yaml) {
+    stating(loader -> loader.declare(yaml));
+  }
+
+  @Override
+  public List<TableName> tables(TableName pattern) {
+    return requireNonNull(loader).tables(pattern);
+  }
+
+  @Override
+  public Optional<Schema> columns(TableName table) {
+    return requireNonNull(loader).columns(table);
+  }
+
+  @Override
+  public MaintenanceResult maintain(TableName table, Maintenance operation) {
+    return writingThrough(loader -> loader.maintain(table, operation));
+  }
+
+  @Override
+  public MaintenanceResult preview(TableName table, Maintenance operation) {
+    return requireNonNull(loader).preview(table, operation);
+  }
+
+  @Override
+  public String fill(String sql) {
+    return requireNonNull(loader).fill(sql);
+  }
+
+  @Override
+  public Instant evaluateTime(String expression) {
+    return requireNonNull(loader).evaluateTime(expression);
+  }
+
+  @Override
+  public void note(String remark) {
+    requireNonNull(loader).note(remark);
   }
 
   @Override
@@ -98,7 +142,24 @@ final class SupervisedSession implements IEngineSession, Loader.Supervisor {
     return ranStatements;
   }
 
-  List<LoadResult> published() {
-    return Optional.ofNullable(loader).map(Loader::results).orElse(List.of());
+  SessionResults results() {
+    return Optional.ofNullable(loader).map(Loader::results).orElse(SessionResults.NONE);
+  }
+
+  private void stating(Consumer<Loader> statement) {
+    ranStatements = true;
+    writingThrough(
+        loader -> {
+          statement.accept(loader);
+          return true;
+        });
+  }
+
+  private <T> T writingThrough(Function<Loader, T> work) {
+    try {
+      return work.apply(requireNonNull(loader));
+    } finally {
+      writing = false;
+    }
   }
 }

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
  * Tells the kinds of {@code custom_sql} apart and cleans them. Bad text is refused with an {@link
@@ -52,6 +53,11 @@ public final class SqlScripts {
       Set.of("UNION", "INTERSECT", "EXCEPT", "MINUS", "ORDER", "LIMIT");
   private static final Set<String> NOT_IN_CONDITION = Set.of("ORDER", "GROUP", "LIMIT", "UNION");
 
+  private static final Pattern YAML_PREAMBLE = Pattern.compile("#.*|---\\s*|\\{?");
+  // No SQL starts so: a cast has two colons, and a path into a variant no space.
+  private static final Pattern YAML_KEY =
+      Pattern.compile("(\\{\\s*)?(\\w+\\s*:(\\s|$)|[\"']\\w+[\"']\\s*:(?!:))");
+
   private SqlScripts() {}
 
   /**
@@ -61,6 +67,9 @@ public final class SqlScripts {
    */
   public static Optional<CustomSql> classify(String text, SqlSyntax sourceSyntax) {
     checkSize(text);
+    if (startsAsYaml(text)) {
+      return Optional.of(new CustomSql.Declaration(text));
+    }
     List<Token> opening = opening(text, sourceSyntax);
     if (opening.isEmpty()) {
       return Optional.empty();
@@ -149,6 +158,14 @@ public final class SqlScripts {
       throw new IllegalArgumentException(
           "longer than the limit of 1 MB. Split it into several sub-tasks.");
     }
+  }
+
+  private static boolean startsAsYaml(String text) {
+    return text.lines()
+        .map(line -> line.replace("\uFEFF", "").strip())
+        .filter(line -> !YAML_PREAMBLE.matcher(line).matches())
+        .limit(1)
+        .anyMatch(line -> YAML_KEY.matcher(line).lookingAt());
   }
 
   /** The first two tokens, which decide by whose rules the rest is read. */

@@ -1,5 +1,6 @@
 package io.icelift.store;
 
+import io.icelift.maintain.MaintenanceLog;
 import java.sql.CallableStatement;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -31,6 +32,9 @@ final class ColumnTypes {
             time -> time.toInstant(ZoneOffset.UTC)));
     registry.register(List.class, new Converting<>(String.class, Json::write, Json::readList));
     registry.register(Map.class, new Converting<>(String.class, Json::write, Json::readMap));
+    registry.register(
+        MaintenanceLog.class,
+        new Converting<>(String.class, MaintenanceJson::write, MaintenanceJson::read));
   }
 
   private static final class Converting<T, C> extends BaseTypeHandler<T> {

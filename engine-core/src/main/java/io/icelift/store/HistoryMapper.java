@@ -41,10 +41,10 @@ interface HistoryMapper {
   @Insert(
       """
       ${upsert} INTO t_etl_v2_run (run_id, main_code, main_key, run_number, config_version, biz_date,
-        parameters, sub_codes, full_refresh, range_from, range_to, resumes, started_at, finished_at,
+        parameters, sub_codes, full_refresh, dry_run, range_from, range_to, resumes, started_at, finished_at,
         duration_ms, status, engine_id, error)
       VALUES (#{runId}, #{mainCode}, #{mainKey}, #{runNumber}, #{configVersion}, #{bizDate},
-        #{parameters}, #{subCodes}, #{fullRefresh}, #{rangeFrom}, #{rangeTo}, #{resumes}, #{startedAt}, #{finishedAt},
+        #{parameters}, #{subCodes}, #{fullRefresh}, #{dryRun}, #{rangeFrom}, #{rangeTo}, #{resumes}, #{startedAt}, #{finishedAt},
         #{durationMs}, #{status}, #{engineId}, #{error})""")
   void saveRun(RunRow run);
 
@@ -52,10 +52,10 @@ interface HistoryMapper {
       """
       ${upsert} INTO t_etl_v2_sub_run (run_id, step, sub_code, target_table, status, started_at,
         duration_ms, write_mode, read_window, rows_read, rows_written, rows_deleted, invalid_values,
-        snapshot_id, watermark, engine_id, notes, error)
+        snapshot_id, watermark, engine_id, files_deleted, bytes_deleted, maintenance, notes, error)
       VALUES (#{runId}, #{step}, #{subCode}, #{targetTable}, #{status}, #{startedAt},
         #{durationMs}, #{writeMode}, #{readWindow}, #{rowsRead}, #{rowsWritten}, #{rowsDeleted}, #{invalidValues},
-        #{snapshotId}, #{watermark}, #{engineId}, #{notes}, #{error})""")
+        #{snapshotId}, #{watermark}, #{engineId}, #{filesDeleted}, #{bytesDeleted}, #{maintenance}, #{notes}, #{error})""")
   void saveSubRun(SubRunRow subRun);
 
   /** For the sub-tasks that were recorded while the engine was still starting. */

@@ -1,5 +1,6 @@
 package io.icelift.store;
 
+import io.icelift.maintain.MaintenanceLog;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param step its place in the run's order, from 1
  * @param watermark a mirror for people to read; loads use the one stored with the target
+ * @param filesDeleted from storage, by its maintenance
  */
 public record SubRunRow(
     String runId,
@@ -28,6 +30,9 @@ public record SubRunRow(
     @Nullable Long snapshotId,
     @Nullable String watermark,
     @Nullable String engineId,
+    long filesDeleted,
+    long bytesDeleted,
+    MaintenanceLog maintenance,
     List<String> notes,
     @Nullable String error) {
   public SubRunRow {
@@ -59,6 +64,9 @@ public record SubRunRow(
         snapshotId,
         watermark,
         engineId,
+        filesDeleted,
+        bytesDeleted,
+        maintenance,
         notes,
         error);
   }

@@ -1,7 +1,10 @@
 package io.icelift.spark;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.icelift.config.Datasource;
 import io.icelift.config.Datasources;
+import io.icelift.config.TableName;
 import io.icelift.config.TaskKey;
 import io.icelift.engine.Cancellation;
 import io.icelift.engine.Engine;
@@ -9,6 +12,7 @@ import io.icelift.engine.EngineTask;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.jdbc.JdbcSource;
+import io.icelift.lake.declared.DeclaredTable;
 import io.icelift.spark.sql.DisplayRows;
 import io.icelift.spark.sql.SourceReads;
 import io.icelift.spark.sql.TableFinder;
@@ -83,6 +87,13 @@ public final class SparkEngine implements Engine {
       throw new IceliftException(
           Fault.CONFIG, SparkFailures.of("parse the SQL", e).getMessage(), e);
     }
+  }
+
+  @Override
+  public Set<TableName> tablesDeclaredIn(String yaml) {
+    return SparkDefinitions.read(yaml, runtime.catalogs(), zone).stream()
+        .map(DeclaredTable::name)
+        .collect(toSet());
   }
 
   @Override

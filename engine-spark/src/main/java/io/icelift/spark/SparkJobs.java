@@ -1,6 +1,7 @@
 package io.icelift.spark;
 
 import io.icelift.engine.Cancellation;
+import io.icelift.lake.LakeFailures;
 import java.time.Duration;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -25,6 +26,12 @@ final class SparkJobs {
 
   JavaSparkContext context() {
     return runtime.context();
+  }
+
+  /** As {@link #run}, for work that need not wait for Spark unless it starts a job through that. */
+  <T> T runWithoutSpark(String step, Supplier<T> work) {
+    cancellation.check();
+    return LakeFailures.during(step, work);
   }
 
   /** Runs work that may start jobs. The step's name reads after "Cannot". */

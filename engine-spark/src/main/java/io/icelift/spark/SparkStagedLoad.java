@@ -1,5 +1,7 @@
 package io.icelift.spark;
 
+import static java.util.Objects.requireNonNull;
+
 import io.icelift.config.TaskKey;
 import io.icelift.config.TaskOptions;
 import io.icelift.engine.LoadPlan;
@@ -8,10 +10,13 @@ import io.icelift.engine.RowCursor;
 import io.icelift.engine.Rows;
 import io.icelift.engine.StagedLoad;
 import io.icelift.engine.TableShape;
+import io.icelift.engine.WritePermit;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.lake.LakeTarget;
 import io.icelift.lake.Publisher;
+import io.icelift.lake.StoredCutoff;
+import io.icelift.lake.maintain.Cutoff;
 import io.icelift.lake.merge.Census;
 import io.icelift.lake.merge.IncomingEntries;
 import io.icelift.lake.merge.MergeRules;
@@ -24,16 +29,21 @@ import io.icelift.lake.write.RowDeleter;
 import io.icelift.lake.write.RowWriter;
 import io.icelift.lake.write.TargetRows;
 import io.icelift.load.Columns;
+import io.icelift.maintain.MaintenanceResult;
 import io.icelift.spark.sql.TaskSql;
 import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.spark.api.java.JavaRDD;
@@ -54,26 +64,40 @@ final class SparkStagedLoad implements StagedLoad {
   private final StagedFiles files;
   private final RowMapping mapping;
   private final String step;
+  private final SparkMaintenance maintenance;
+  private final @Nullable RowScope aged;
   private Table table;
-  private Streamed streamed = new Streamed(Delta.EMPTY, 0);
+  private Streamed streamed = new Streamed(Delta.EMPTY, 0, 0);
   private @Nullable MergeJob merge;
   private Delta delta = Delta.EMPTY;
   private long rowsCleared;
   private long invalidInSql;
 
   /** Rows that were written as they came. */
-  private record Streamed(Delta delta, long invalidValues) implements Serializable {}
+  private record Streamed(Delta delta, long invalidValues, long aged) implements Serializable {}
 
-  private SparkStagedLoad(LoadPlan plan, ZoneId zone, SparkJobs jobs, TaskSql sql, RowFeeds feeds) {
+  private SparkStagedLoad(
+      LoadPlan plan,
+      ZoneId zone,
+      SparkJobs jobs,
+      TaskSql sql,
+      RowFeeds feeds,
+      SparkMaintenance maintenance) {
     this.plan = plan;
     this.jobs = jobs;
     this.feeds = feeds;
+    this.maintenance = maintenance;
     this.step = "load " + plan.target().name();
     TableShape shape = plan.schemaChange().shape();
     this.publisher = new Publisher((LakeTarget) plan.target(), plan.task(), plan.state(), shape);
     this.table = publisher.base().preview(shape);
     List<String> columns = Columns.names(plan.rows().schema());
     Destination destination = Destination.of(table, columns, plan.task());
+    Cutoff cutoff = StoredCutoff.of(table);
+    this.aged =
+        cutoff == null || destination.columns().findField(cutoff.column().fieldId()) == null
+            ? null
+            : cutoff.rows(Cutoff.Side.OLDER);
     String condition = plan.scope();
     RowScope scope =
         condition == null
@@ -92,8 +116,14 @@ final class SparkStagedLoad implements StagedLoad {
     this.files = new StagedFiles(destination, jobs.context().sc().collectionAccumulator());
   }
 
-  static StagedLoad stage(LoadPlan plan, ZoneId zone, SparkJobs jobs, TaskSql sql, RowFeeds feeds) {
-    SparkStagedLoad load = new SparkStagedLoad(plan, zone, jobs, sql, feeds);
+  static StagedLoad stage(
+      LoadPlan plan,
+      ZoneId zone,
+      SparkJobs jobs,
+      TaskSql sql,
+      RowFeeds feeds,
+      SparkMaintenance maintenance) {
+    SparkStagedLoad load = new SparkStagedLoad(plan, zone, jobs, sql, feeds, maintenance);
     try {
       load.read();
       load.match();
@@ -108,8 +138,9 @@ final class SparkStagedLoad implements StagedLoad {
   public Counts counts() {
     Census census = merge == null ? null : merge.census();
     long wanted = census == null ? streamed.delta().rowsWritten() : census.rows();
-    long read =
-        wanted + (census != null && plan.rows() instanceof Rows.Copy ? census.leftOut() : 0);
+    // An upsert counts aged rows among those left out.
+    boolean flagged = plan.rows() instanceof Rows.Copy && plan.matching() instanceof Matching.ByKey;
+    long read = wanted + (census != null && flagged ? census.leftOut() : agedRows());
     long invalid =
         invalidInSql + (census == null ? streamed.invalidValues() : census.invalidValues());
 
@@ -138,6 +169,25 @@ final class SparkStagedLoad implements StagedLoad {
   }
 
   @Override
+  public List<String> notes() {
+    return agedRows() == 0
+        ? List.of()
+        : List.of(
+            "Rows left out as aged (" + requireNonNull(aged).text() + "): " + agedRows() + ".");
+  }
+
+  @Override
+  public void keepUp(WritePermit permit, Consumer<MaintenanceResult> results) {
+    boolean addedToOldFiles = plan.target().hasRows() && !(plan.clears() && plan.scope() == null);
+    maintenance.afterLoad(
+        plan.target().name(),
+        requireNonNull(publisher.published()),
+        addedToOldFiles,
+        permit,
+        results);
+  }
+
+  @Override
   public void close() {
     try {
       files.discardAllBut(publisher.mayHaveLanded() ? delta.newFiles() : Set.of());
@@ -147,6 +197,10 @@ final class SparkStagedLoad implements StagedLoad {
     } catch (RuntimeException e) {
       LOG.warn("Could not remove all staged files of {}", plan.target().name(), e);
     }
+  }
+
+  private long agedRows() {
+    return merge == null ? streamed.aged() : merge.census().aged();
   }
 
   private boolean syncsDeletes() {
@@ -161,12 +215,15 @@ final class SparkStagedLoad implements StagedLoad {
         plan.matching() instanceof Matching.ByKey byKey
             && !(byKey.keyIsSourceKey() && feeds.enforcesSourceKey());
     if (plan.matching() instanceof Matching.None || !(meetsTarget || mayRepeatKeys)) {
-      streamed = reading(() -> stream(feeds.rows(false), files, mapping), true);
+      streamed = reading(() -> stream(feeds.rows(false), files, mapping, aged), true);
       return;
     }
     MergeJob job =
         new MergeJob(
-            jobs.context(), MergeRules.of(plan, mapping.target(), mapping.scope()), mapping, files);
+            jobs.context(),
+            MergeRules.of(plan, mapping.target(), mapping.scope(), aged),
+            mapping,
+            files);
     merge = job;
     Matching.ByKey upsert = plan.matching() instanceof Matching.ByKey byKey ? byKey : null;
     boolean needsLeftOut =
@@ -262,29 +319,38 @@ final class SparkStagedLoad implements StagedLoad {
   }
 
   private static Streamed stream(
-      JavaRDD<RowCursor> cursors, StagedFiles files, RowMapping mapping) {
+      JavaRDD<RowCursor> cursors, StagedFiles files, RowMapping mapping, @Nullable RowScope aged) {
     List<Streamed> parts =
-        Rdds.collect(cursors, cursor -> streamOne(cursor.next(), files, mapping));
+        Rdds.collect(cursors, cursor -> streamOne(cursor.next(), files, mapping, aged));
     return new Streamed(
         Delta.sum(parts.stream().map(Streamed::delta).toList()),
-        parts.stream().mapToLong(Streamed::invalidValues).sum());
+        parts.stream().mapToLong(Streamed::invalidValues).sum(),
+        parts.stream().mapToLong(Streamed::aged).sum());
   }
 
-  private static Streamed streamOne(RowCursor cursor, StagedFiles files, RowMapping mapping) {
+  private static Streamed streamOne(
+      RowCursor cursor, StagedFiles files, RowMapping mapping, @Nullable RowScope aged) {
     Attempt attempt = Attempt.current();
     RowMapper mapper = new RowMapper(mapping);
+    Predicate<StructLike> isAged = aged == null ? row -> false : aged.tester(mapping.target());
+    LongAdder agedRows = new LongAdder();
     Delta written =
         files.write(
             taskFiles -> {
               try (RowWriter writer = new RowWriter(taskFiles)) {
                 while (cursor.next()) {
                   attempt.stopIfKilled();
-                  writer.write(mapper.map(cursor.row()));
+                  StructLike row = mapper.map(cursor.row());
+                  if (isAged.test(row)) {
+                    agedRows.increment();
+                  } else {
+                    writer.write(row);
+                  }
                 }
                 return writer.finish();
               }
             });
-    return new Streamed(written, cursor.invalidValues() + mapper.invalidValues());
+    return new Streamed(written, cursor.invalidValues() + mapper.invalidValues(), agedRows.sum());
   }
 
   private static Delta clear(

@@ -9,13 +9,18 @@ import io.icelift.engine.QueryShape;
 import io.icelift.engine.SourceTable;
 import io.icelift.engine.StagedLoad;
 import io.icelift.engine.TargetTable;
+import io.icelift.engine.WritePermit;
 import io.icelift.lake.LakeSource;
 import io.icelift.lake.LakeTarget;
+import io.icelift.maintain.Maintenance;
+import io.icelift.maintain.MaintenanceResult;
 import io.icelift.spark.sql.QueryInspector;
 import io.icelift.spark.sql.SourceReads;
 import io.icelift.spark.sql.TaskSql;
 import io.icelift.sql.FilledSql;
+import java.time.Instant;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.function.Consumer;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -28,6 +33,8 @@ final class SparkTask implements EngineTask {
   private final SparkJobs jobs;
   private final SourceReads reads;
   private final TaskSql sql;
+  private final SparkMaintenance maintenance;
+  private final SparkDefinitions definitions;
 
   SparkTask(SparkRuntime runtime, ZoneId zone, SparkJobs jobs, SourceReads reads) {
     this.runtime = runtime;
@@ -35,6 +42,8 @@ final class SparkTask implements EngineTask {
     this.jobs = jobs;
     this.reads = reads;
     this.sql = new TaskSql(runtime::session, runtime.catalogs().names(), reads);
+    this.maintenance = new SparkMaintenance(runtime.catalogs(), zone, jobs, sql);
+    this.definitions = new SparkDefinitions(runtime.catalogs(), zone, jobs, sql);
   }
 
   @Override
@@ -54,6 +63,20 @@ final class SparkTask implements EngineTask {
     } finally {
       reads.release();
     }
+  }
+
+  @Override
+  public void create(String statement, Consumer<String> remarks) {
+    try {
+      definitions.create(statement, remarks);
+    } finally {
+      reads.release();
+    }
+  }
+
+  @Override
+  public void declare(String yaml, WritePermit permit, Consumer<String> remarks) {
+    definitions.declare(yaml, permit, remarks);
   }
 
   @Override
@@ -80,7 +103,26 @@ final class SparkTask implements EngineTask {
   @Override
   public StagedLoad stage(LoadPlan plan) {
     return SparkStagedLoad.stage(
-        plan, zone, jobs, sql, new RowFeeds(plan.rows(), jobs, sql, reads));
+        plan, zone, jobs, sql, new RowFeeds(plan.rows(), jobs, sql, reads), maintenance);
+  }
+
+  @Override
+  public List<TableName> tables(String catalog, List<String> namespace) {
+    return runtime.catalogs().tables(catalog, namespace);
+  }
+
+  @Override
+  public Instant evaluateTime(String expression) {
+    return jobs.run("evaluate " + expression, () -> sql.time(expression));
+  }
+
+  @Override
+  public MaintenanceResult maintain(TableName table, Maintenance operation, WritePermit permit) {
+    try {
+      return maintenance.run(table, operation, permit);
+    } finally {
+      reads.release();
+    }
   }
 
   @Override

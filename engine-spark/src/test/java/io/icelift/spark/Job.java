@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.icelift.EtlSubTaskConfig;
 import io.icelift.LoadResult;
+import io.icelift.SubTaskProcessor;
 import io.icelift.config.DatasourceRow;
 import io.icelift.config.Datasources;
 import io.icelift.config.MainRow;
@@ -13,10 +14,13 @@ import io.icelift.config.SubRow;
 import io.icelift.config.SubTaskParser;
 import io.icelift.engine.Cancellation;
 import io.icelift.engine.EngineTask;
+import io.icelift.error.Problem;
 import io.icelift.load.Loader;
 import io.icelift.load.Preflight;
 import io.icelift.load.RunContext;
+import io.icelift.load.SessionResults;
 import io.icelift.load.Watermarks;
+import io.icelift.processors.AgingProcessor;
 import io.icelift.processors.GeneralProcessor;
 import io.icelift.testkit.ScratchDatabase;
 import io.icelift.watermark.Watermark;
@@ -35,7 +39,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.iceberg.Table;
 
-/** A sub-task's row, built cell by cell and run through the General processor. */
+/** A sub-task's row, built cell by cell and run through a processor, by default General. */
 final class Job {
   private final ScratchDatabase source;
   private final Map<String, String> cells = new HashMap<>();
@@ -47,12 +51,34 @@ final class Job {
   private String maxConnections;
   private Runnable beforePublish = () -> {};
   private Cancellation cancellation = new Cancellation();
+  private SubTaskProcessor processor = new GeneralProcessor();
+  private SparkEngine engine = TestLake.ENGINE;
 
   /** Copies the table into a namespace named after its database. */
   Job(ScratchDatabase source, String table) {
     this.source = source;
     this.url = source.url();
     set("sub_code", table).set("source_table", table).into(table);
+  }
+
+  /** A job for the same target that has no source. */
+  Job processedBy(SubTaskProcessor other) {
+    Job job =
+        new Job(source, "upkeep")
+            .set("source_table", null)
+            .set("target_table", target())
+            .on(engine);
+    job.processor = other;
+    return job;
+  }
+
+  Job aging() {
+    return processedBy(new AgingProcessor());
+  }
+
+  Job on(SparkEngine other) {
+    engine = other;
+    return this;
   }
 
   Job set(String column, String value) {
@@ -176,12 +202,33 @@ final class Job {
     }
   }
 
+  /** Validates the row as a run does, and gives all that its session did. */
+  SessionResults process() {
+    return validated(context(false, null, null));
+  }
+
+  SessionResults dryRun() {
+    return validated(
+        new RunContext("run", 1, TestLake.ZONE, bizDate, parameters, false, null, null, true));
+  }
+
+  private SessionResults validated(RunContext run) {
+    List<Problem> problems = processor.validate(config());
+    if (!problems.isEmpty()) {
+      throw Problem.failure(problems);
+    }
+    return process(run);
+  }
+
   private LoadResult run(boolean fullRefresh, String from, String to) {
+    return process(context(fullRefresh, from, to)).loads().stream().findFirst().orElse(null);
+  }
+
+  private SessionResults process(RunContext run) {
     EtlSubTaskConfig config = config();
     Preflight preflight =
         new Preflight(
-            context(fullRefresh, from, to),
-            Stream.concat(Stream.of(this), siblings.stream()).map(Job::config).toList());
+            run, Stream.concat(Stream.of(this), siblings.stream()).map(Job::config).toList());
     Loader.Supervisor supervisor =
         new Loader.Supervisor() {
           @Override
@@ -195,15 +242,19 @@ final class Job {
           }
         };
     try (Loader loader =
-        new Loader(
-            TestLake.ENGINE, config.key(), datasources(), preflight, cancellation, supervisor)) {
-      new GeneralProcessor().execute(loader, config);
-      return loader.results().stream().findFirst().orElse(null);
+        new Loader(engine, config.key(), datasources(), preflight, cancellation, supervisor)) {
+      processor.execute(loader, config);
+      return loader.results();
+    } catch (RuntimeException e) {
+      throw e;
+    } catch (Exception e) {
+      throw new AssertionError(e);
     }
   }
 
   private RunContext context(boolean fullRefresh, String from, String to) {
-    return new RunContext("run", 1, TestLake.ZONE, bizDate, parameters, fullRefresh, from, to);
+    return new RunContext(
+        "run", 1, TestLake.ZONE, bizDate, parameters, fullRefresh, from, to, false);
   }
 
   private Datasources datasources() {
@@ -238,7 +289,7 @@ final class Job {
             cells.get("partition_by"),
             yaml);
     SubTaskParser.Parsed parsed =
-        new SubTaskParser(main, datasources(), TestLake.ENGINE.catalogs()).parse(row);
+        new SubTaskParser(main, datasources(), engine.catalogs()).parse(row);
     assertThat(parsed.problems()).isEmpty();
     return parsed.config();
   }

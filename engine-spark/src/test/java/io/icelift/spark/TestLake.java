@@ -48,6 +48,25 @@ final class TestLake {
 
   private TestLake() {}
 
+  /** Another run on the same lake and Spark. It is never closed, as that would stop Spark. */
+  static SparkEngine nextRun() {
+    return nextRun(CATALOGS);
+  }
+
+  /** As {@link #nextRun()}, with catalogs that Spark SQL does not know. */
+  static SparkEngine nextRun(Map<String, Map<String, String>> catalogs) {
+    var unused = ENGINE.identifier();
+    return new SparkEngine(new SparkEngine.Options("tests", ZONE, catalogs, Map.of(), List.of()));
+  }
+
+  /** How many Spark jobs the work starts. */
+  static int sparkJobsOf(Runnable work) {
+    var unused = ENGINE.identifier();
+    int before = SparkContext.getOrCreate().dagScheduler().numTotalJobs();
+    work.run();
+    return SparkContext.getOrCreate().dagScheduler().numTotalJobs() - before;
+  }
+
   /** Runs a statement in Spark SQL. Gives its rows with "|" between cells. */
   static List<String> sql(String statement) {
     List<String> lines = new ArrayList<>();

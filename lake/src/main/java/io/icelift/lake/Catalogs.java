@@ -2,10 +2,16 @@ package io.icelift.lake;
 
 import static java.util.Objects.requireNonNull;
 
+import io.icelift.config.TableName;
+import io.icelift.error.Fault;
+import io.icelift.error.IceliftException;
+import io.icelift.lake.maintain.Neighbours;
 import io.icelift.sql.SqlSyntax;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -14,6 +20,10 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.SupportsNamespaces;
+import org.apache.iceberg.exceptions.AlreadyExistsException;
+import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -26,6 +36,7 @@ public final class Catalogs implements AutoCloseable {
   private final Supplier<Configuration> hadoop;
   private final ClassLoader drivers;
   private final Map<String, Catalog> opened = new ConcurrentHashMap<>();
+  private final Neighbours neighbours = new Neighbours();
 
   /** Takes Iceberg's own properties for each catalog name. */
   public Catalogs(
@@ -35,6 +46,45 @@ public final class Catalogs implements AutoCloseable {
     this.definitions = Map.copyOf(definitions);
     this.hadoop = hadoop;
     this.drivers = drivers;
+  }
+
+  public Neighbours neighbours() {
+    return neighbours;
+  }
+
+  /** Every table of a namespace. */
+  public List<TableName> tables(String catalog, List<String> namespace) {
+    String name = catalog + "." + String.join(".", namespace);
+    try {
+      return get(catalog).listTables(Namespace.of(namespace.toArray(String[]::new))).stream()
+          .map(table -> new TableName(catalog, namespace, table.name()))
+          .toList();
+    } catch (NoSuchNamespaceException e) {
+      throw new IceliftException(
+          Fault.CONFIG, "There is no namespace " + name + ". Check its name.", e);
+    } catch (RuntimeException e) {
+      throw LakeFailures.of("list the tables of " + name, e);
+    }
+  }
+
+  /** Creates the namespace of a table, and those above it, where they are missing. */
+  public static void createNamespace(Catalog catalog, TableName name) {
+    if (catalog instanceof SupportsNamespaces namespaces) {
+      String[] levels = name.identifier().namespace().levels();
+      for (int depth = 1; depth <= levels.length; depth++) {
+        Namespace namespace = Namespace.of(Arrays.copyOf(levels, depth));
+        try {
+          if (!namespaces.namespaceExists(namespace)) {
+            namespaces.createNamespace(namespace, new HashMap<>());
+          }
+        } catch (RuntimeException e) {
+          // Another sub-task may have been quicker.
+          if (!(e instanceof AlreadyExistsException) && !namespaces.namespaceExists(namespace)) {
+            throw e;
+          }
+        }
+      }
+    }
   }
 
   public Set<String> names() {

@@ -16,7 +16,6 @@ import io.icelift.lake.schema.Partitioning;
 import io.icelift.lake.schema.SchemaEvolution;
 import io.icelift.lake.write.Delta;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,9 +37,6 @@ import org.apache.iceberg.Transaction;
 import org.apache.iceberg.Transactions;
 import org.apache.iceberg.UpdateProperties;
 import org.apache.iceberg.catalog.Catalog;
-import org.apache.iceberg.catalog.Namespace;
-import org.apache.iceberg.catalog.SupportsNamespaces;
-import org.apache.iceberg.exceptions.AlreadyExistsException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.expressions.Expressions;
@@ -204,25 +200,6 @@ public final class LakeTarget implements TargetTable {
     }
   }
 
-  private void createNamespace() {
-    if (catalog instanceof SupportsNamespaces namespaces) {
-      String[] levels = name.identifier().namespace().levels();
-      for (int depth = 1; depth <= levels.length; depth++) {
-        Namespace namespace = Namespace.of(Arrays.copyOf(levels, depth));
-        try {
-          if (!namespaces.namespaceExists(namespace)) {
-            namespaces.createNamespace(namespace, new HashMap<>());
-          }
-        } catch (RuntimeException e) {
-          // Another sub-task may have been quicker.
-          if (!(e instanceof AlreadyExistsException) && !namespaces.namespaceExists(namespace)) {
-            throw e;
-          }
-        }
-      }
-    }
-  }
-
   private BaseTransaction create(TableShape shape) {
     Schema schema = SchemaEvolution.forNewTable(shape);
     Map<String, String> properties = new HashMap<>();
@@ -250,7 +227,7 @@ public final class LakeTarget implements TargetTable {
               .withSortOrder(order)
               .withProperties(all);
       // Some catalogs derive the table's location from its namespace.
-      createNamespace();
+      Catalogs.createNamespace(catalog, name);
       draft = (BaseTransaction) builder.createTransaction();
     }
     return (BaseTransaction)

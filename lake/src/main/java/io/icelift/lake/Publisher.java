@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Predicate;
 import org.apache.iceberg.BaseTransaction;
 import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.OverwriteFiles;
@@ -20,6 +21,7 @@ import org.apache.iceberg.RowDelta;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.Transaction;
 import org.apache.iceberg.UpdateProperties;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
@@ -32,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 /** Makes a load's files, schema change and state visible in one commit, fenced against its plan. */
 public final class Publisher {
   private static final int MOST_RACES = 20;
+  private static final int METADATA_FILES_KEPT = 20;
 
   private final TaskKey task;
   private final LoadState state;
@@ -40,6 +43,7 @@ public final class Publisher {
   private final String loadId = UUID.randomUUID().toString();
   private LakeTarget base;
   private boolean mayHaveLanded;
+  private @Nullable TableMetadata sent;
 
   /**
    * The rows that must not have changed since the load looked at the table.
@@ -83,6 +87,11 @@ public final class Publisher {
     return mayHaveLanded;
   }
 
+  /** The table as a successful {@link #publish} left it; null if that needed no commit. */
+  public @Nullable TableMetadata published() {
+    return sent;
+  }
+
   public Outcome publish(Delta delta, Conflicts conflicts) {
     LakeTarget latest = base;
     boolean changesRows = !delta.isEmpty() || (conflicts.replacesAll() && base.hasRows());
@@ -108,8 +117,8 @@ public final class Publisher {
         }
         return new Outcome.Published(commit(transaction, changesRows, endsOtherStates));
       } catch (ValidationException e) {
-        if (!onlyCompactedUpTo(latest)) {
-          throw conflict(e);
+        if (!allSinceBase(latest, Publisher::isCompaction)) {
+          throw allSinceBase(latest, Publisher::isMaintenance) ? agedMeanwhile(e) : conflict(e);
         }
         base = latest;
         return new Outcome.Compacted();
@@ -173,8 +182,21 @@ public final class Publisher {
     update.commit();
   }
 
+  /** Left alone, Iceberg keeps every metadata file. A table's own settings stand. */
+  private static void limitMetadataFiles(TableMetadata table, UpdateProperties update) {
+    if (table.previousFiles().size() >= METADATA_FILES_KEPT
+        && !table.properties().containsKey(TableProperties.METADATA_PREVIOUS_VERSIONS_MAX)
+        && table.propertyAsBoolean(TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED, true)) {
+      update
+          .set(TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED, "true")
+          .set(
+              TableProperties.METADATA_PREVIOUS_VERSIONS_MAX,
+              Integer.toString(METADATA_FILES_KEPT));
+    }
+  }
+
   private @Nullable Long commit(
-      Transaction transaction, boolean changesRows, boolean endsOtherStates) {
+      BaseTransaction transaction, boolean changesRows, boolean endsOtherStates) {
     Snapshot snapshot = transaction.table().currentSnapshot();
     UpdateProperties properties = transaction.updateProperties();
     if (endsOtherStates) {
@@ -182,7 +204,9 @@ public final class Publisher {
           .filter(key -> key.startsWith(StoredStates.PREFIX) && !key.equals(property))
           .forEach(properties::remove);
     }
+    limitMetadataFiles(transaction.currentMetadata(), properties);
     properties.set(property, StateFormat.write(state, loadId, snapshot)).commit();
+    sent = transaction.currentMetadata();
     mayHaveLanded = true;
     transaction.commitTransaction();
     return changesRows ? snapshot.snapshotId() : null;
@@ -245,11 +269,18 @@ public final class Publisher {
     }
   }
 
-  private boolean onlyCompactedUpTo(LakeTarget latest) {
+  private boolean allSinceBase(LakeTarget latest, Predicate<Snapshot> kind) {
     TableMetadata now = latest.metadata();
     List<Snapshot> since = now == null ? List.of() : snapshotsSinceBase(now).orElse(List.of());
-    return !since.isEmpty()
-        && since.stream().allMatch(snapshot -> DataOperations.REPLACE.equals(snapshot.operation()));
+    return !since.isEmpty() && since.stream().allMatch(kind);
+  }
+
+  private static boolean isCompaction(Snapshot snapshot) {
+    return DataOperations.REPLACE.equals(snapshot.operation());
+  }
+
+  private static boolean isMaintenance(Snapshot snapshot) {
+    return isCompaction(snapshot) || snapshot.summary().containsKey(MaintainedTable.MARK);
   }
 
   /** Empty if the table's history does not lead back to the snapshot that was matched. */
@@ -269,6 +300,13 @@ public final class Publisher {
     return matchedId == null || now.snapshot(matchedId) != null
         ? Optional.of(since)
         : Optional.empty();
+  }
+
+  private IceliftException agedMeanwhile(ValidationException cause) {
+    return new IceliftException(
+        Fault.PASSING,
+        base.name() + " was aged during this load, so nothing was published. Run it again.",
+        cause);
   }
 
   private IceliftException conflict(ValidationException cause) {

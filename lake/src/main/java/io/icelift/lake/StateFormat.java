@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class StateFormat {
   private static final int VERSION = 1;
   // Iceberg has started this one already.
-  private static final ObjectMapper JSON = JsonUtil.mapper();
+  static final ObjectMapper JSON = JsonUtil.mapper();
 
   private StateFormat() {}
 

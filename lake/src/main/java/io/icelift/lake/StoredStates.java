@@ -13,6 +13,8 @@ import java.util.Map;
 import java.util.Objects;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.Transaction;
+import org.apache.iceberg.UpdateProperties;
 import org.apache.iceberg.util.SnapshotUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +36,32 @@ final class StoredStates {
   }
 
   static @Nullable LoadState current(Table table, TaskKey task) {
-    String property = propertyOf(task);
+    StateFormat.Stored stored = current(table, propertyOf(task));
+    return stored == null ? null : stored.state();
+  }
+
+  /** Makes each state the same after a transaction that expires snapshots as it was before. */
+  static void keep(Table before, Transaction transaction) {
+    for (String property : before.properties().keySet()) {
+      if (!property.startsWith(PREFIX)) {
+        continue;
+      }
+      StateFormat.Stored held = current(before, property);
+      if (Objects.equals(held, current(transaction.table(), property))) {
+        continue;
+      }
+      UpdateProperties update = transaction.updateProperties();
+      if (held == null) {
+        update.remove(property);
+      } else {
+        update.set(
+            property, StateFormat.write(held.state(), held.loadId(), before.currentSnapshot()));
+      }
+      update.commit();
+    }
+  }
+
+  private static StateFormat.@Nullable Stored current(Table table, String property) {
     String json = table.properties().get(property);
     if (json == null) {
       return null;
@@ -42,13 +69,13 @@ final class StoredStates {
     StateFormat.Stored stored = read(json, table, property);
     Long snapshotId = stored.snapshotId();
     if (snapshotId == null || Ancestry.leadsThrough(table, snapshotId, stored.sequenceNumber())) {
-      return stored.state();
+      return stored;
     }
     for (Snapshot ancestor : SnapshotUtil.currentAncestors(table)) {
       Map<String, String> summary = Objects.requireNonNullElse(ancestor.summary(), Map.of());
       String earlier = summary.get(property);
       if (earlier != null) {
-        return read(earlier, table, property).state();
+        return read(earlier, table, property);
       }
       if (summary.containsKey(CLEARED)) {
         break;

@@ -1,7 +1,5 @@
 package io.icelift.processors;
 
-import static java.util.stream.Collectors.joining;
-
 import io.icelift.EtlSubTaskConfig;
 import io.icelift.IEngineSession;
 import io.icelift.SubTaskProcessor;
@@ -10,9 +8,6 @@ import io.icelift.config.CustomSql;
 import io.icelift.error.Problem;
 import io.icelift.load.LoadRules;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.stream.Stream;
 
 /** Does what {@code custom_sql} says: copies, filters, queries, or runs statements. */
 public final class GeneralProcessor implements SubTaskProcessor {
@@ -24,7 +19,16 @@ public final class GeneralProcessor implements SubTaskProcessor {
   @Override
   public List<Problem> validate(EtlSubTaskConfig config) {
     if (config.customSql() instanceof CustomSql.Statements) {
-      return loadColumns(config);
+      return UnusedColumns.ofLoad(
+          config,
+          "has no effect on statements, which run as written. Clear it, or make custom_sql a query.");
+    }
+    if (config.customSql() instanceof CustomSql.Declaration tables) {
+      return List.of(
+          new Problem(
+              "custom_sql",
+              tables.yaml(),
+              "is the YAML of a table. Set processor to CreateTable, or clear it."));
     }
     List<Problem> problems = LoadRules.problems(config, transform(config));
     if (config.customSql() instanceof CustomSql.Condition condition && config.source() == null) {
@@ -44,25 +48,6 @@ public final class GeneralProcessor implements SubTaskProcessor {
     } else {
       session.load(config, transform(config));
     }
-  }
-
-  /** Options are left alone, as they may be the main task's defaults. */
-  private static List<Problem> loadColumns(EtlSubTaskConfig config) {
-    return Stream.of(
-            Map.entry("incr_field", Objects.toString(config.incrField(), "")),
-            Map.entry("write_mode", Objects.toString(config.writeMode(), "")),
-            Map.entry("key_fields", String.join(", ", config.keyFields())),
-            Map.entry(
-                "partition_by",
-                config.partitionBy().stream().map(Object::toString).collect(joining(", "))))
-        .filter(cell -> !cell.getValue().isEmpty())
-        .map(
-            cell ->
-                new Problem(
-                    cell.getKey(),
-                    cell.getValue(),
-                    "has no effect on statements, which run as written. Clear it, or make custom_sql a query."))
-        .toList();
   }
 
   private static Problem nothingToFilter(CustomSql.Condition condition) {

@@ -62,6 +62,7 @@ final class Fixture implements AutoCloseable {
         types,
         invalid,
         TaskOptions.SchemaDrift.EVOLVE,
+        true,
         splitBy,
         0,
         null,

@@ -20,6 +20,7 @@ CREATE TABLE IF NOT EXISTS t_etl_v2_run (
   parameters {{text}} NOT NULL COMMENT 'JSON object of each --param',
   sub_codes {{text}} NOT NULL COMMENT 'JSON array of each --sub. Empty for the whole task',
   full_refresh BOOLEAN NOT NULL COMMENT 'Whether --full-refresh was given',
+  dry_run BOOLEAN NOT NULL COMMENT 'Whether --dry-run was given',
   range_from {{text}} COMMENT '--from as typed',
   range_to {{text}} COMMENT '--to as typed',
   resumes VARCHAR(64) COMMENT 'For --resume, the run with which the chain of attempts began',
@@ -51,6 +52,9 @@ CREATE TABLE IF NOT EXISTS t_etl_v2_sub_run (
   snapshot_id BIGINT COMMENT 'The Iceberg snapshot that it made. NULL if no row changed',
   watermark {{text}} COMMENT 'A mirror for people to read. Loads use the watermark stored with the target',
   engine_id {{text}} COMMENT 'The Spark application id',
+  files_deleted BIGINT NOT NULL COMMENT 'Files that snapshot expiry and orphan removal deleted from storage',
+  bytes_deleted BIGINT NOT NULL COMMENT 'The size of those files',
+  maintenance {{text}} NOT NULL COMMENT 'JSON array with the rows, files and bytes of each maintenance operation',
   notes {{text}} NOT NULL COMMENT 'JSON array of remarks, such as retries and schema changes',
   error {{text}} COMMENT 'Why it failed, or was skipped or cancelled',
   PRIMARY KEY (run_id, step)

@@ -7,6 +7,7 @@ import io.icelift.store.ConfigStore;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneOffset;
+import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 
 /** A process that runs task {@code m} on the embedded database, and hangs in sub-task {@code b}. */
@@ -49,7 +50,7 @@ final class EmbeddedRun {
     return new EtlV2MainRunner(
         store,
         engine,
-        new ProcessorRegistry(new Processors.Plain(), TestDatabase.LOADER),
+        new ProcessorRegistry(new Processors.Plain(), Map.of(), TestDatabase.LOADER),
         ZoneOffset.UTC,
         RunListener.NONE);
   }

@@ -21,8 +21,11 @@ import io.icelift.engine.SourceTable;
 import io.icelift.engine.StagedLoad;
 import io.icelift.engine.TableShape;
 import io.icelift.engine.TargetTable;
+import io.icelift.engine.WritePermit;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
+import io.icelift.maintain.Maintenance;
+import io.icelift.maintain.MaintenanceResult;
 import io.icelift.sql.FilledSql;
 import io.icelift.watermark.Mark;
 import io.icelift.watermark.Watermark;
@@ -78,6 +81,11 @@ final class FakeEngine implements Engine {
       throw new IceliftException(Fault.CONFIG, "syntax error at garbage.");
     }
     return new TableUse(tablesAfter("FROM", text), tablesAfter("(?:INTO|TABLE)", text));
+  }
+
+  @Override
+  public Set<TableName> tablesDeclaredIn(String yaml) {
+    return Set.of();
   }
 
   @Override
@@ -155,8 +163,56 @@ final class FakeEngine implements Engine {
         }
 
         @Override
+        public List<String> notes() {
+          return List.of();
+        }
+
+        @Override
+        public void keepUp(WritePermit permit, Consumer<MaintenanceResult> results) {}
+
+        @Override
         public void close() {}
       };
+    }
+
+    @Override
+    public void create(String sql, Consumer<String> remarks) {
+      execute(sql);
+    }
+
+    @Override
+    public void declare(String yaml, WritePermit permit, Consumer<String> remarks) {
+      throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public List<TableName> tables(String catalog, List<String> namespace) {
+      return List.of();
+    }
+
+    @Override
+    public Instant evaluateTime(String expression) {
+      return Instant.parse(expression);
+    }
+
+    @Override
+    public MaintenanceResult maintain(TableName table, Maintenance operation, WritePermit permit) {
+      if (!permit.dryRun()) {
+        permit.check().run();
+        writes.add(code);
+      }
+      return new MaintenanceResult(
+          table.toString(),
+          MaintenanceResult.Action.EXPIRE_SNAPSHOTS,
+          permit.dryRun(),
+          0,
+          1,
+          2,
+          300,
+          0,
+          0,
+          List.of("a", "b"),
+          null);
     }
 
     @Override

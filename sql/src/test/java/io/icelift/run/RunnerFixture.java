@@ -62,7 +62,11 @@ final class RunnerFixture implements RunListener, AutoCloseable {
 
   EtlV2MainRunner runner() {
     return new EtlV2MainRunner(
-        store, engine, new ProcessorRegistry(new Processors.Plain(), plugins), zone, this);
+        store,
+        engine,
+        new ProcessorRegistry(new Processors.Plain(), Map.of(), plugins),
+        zone,
+        this);
   }
 
   RunResult run() {

@@ -3,6 +3,8 @@ package io.icelift.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.icelift.maintain.MaintenanceLog;
+import io.icelift.maintain.MaintenanceResult;
 import io.icelift.migration.OnConfigServers;
 import io.icelift.migration.TestDatabase;
 import io.icelift.settings.Settings;
@@ -70,6 +72,7 @@ class ConfigStoreTest {
               Map.of("k", "a\"b"),
               List.of("x"),
               true,
+              true,
               "1",
               null,
               null,
@@ -96,6 +99,22 @@ class ConfigStoreTest {
               Long.MAX_VALUE,
               "9",
               "app-1",
+              7,
+              800,
+              new MaintenanceLog(
+                  List.of(
+                      new MaintenanceResult(
+                          "c.n.t",
+                          MaintenanceResult.Action.COMPACT,
+                          true,
+                          1,
+                          2,
+                          3,
+                          4,
+                          5,
+                          6,
+                          List.of("f"),
+                          "n"))),
               List.of("a\nnote"),
               "why");
       TimeZone.setDefault(TimeZone.getTimeZone("Europe/Berlin"));

@@ -73,7 +73,10 @@ public record RunReport(
     List<String> remarks = new ArrayList<>();
     subTasks.forEach(sub -> remarks.addAll(remarks(sub)));
     remarks.add(verdict());
-    return table() + "\n\n" + String.join("\n", remarks);
+    return table()
+        + "\n\n"
+        + MaintenanceReport.table(subTasks).map(table -> table + "\n\n").orElse("")
+        + String.join("\n", remarks);
   }
 
   private Table table() {
@@ -88,7 +91,7 @@ public record RunReport(
           sub.writeMode(),
           count.apply(sub.rowsRead()),
           count.apply(sub.rowsWritten()),
-          count.apply(sub.rowsDeleted()),
+          sub.rowsDeleted() > 0 ? Text.count(sub.rowsDeleted()) : count.apply(0L),
           Text.duration(sub.durationMs()),
           sub.targetTable());
     }
@@ -101,6 +104,7 @@ public record RunReport(
       remarks.add(Text.labelled(sub.subCode() + " " + Text.of(sub.status()), sub.error()));
     }
     sub.notes().forEach(note -> remarks.add(Text.labelled(sub.subCode() + " note", note)));
+    remarks.addAll(MaintenanceReport.remarks(sub));
     return remarks;
   }
 

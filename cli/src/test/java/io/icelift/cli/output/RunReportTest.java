@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.icelift.LoadResult;
 import io.icelift.config.TableName;
 import io.icelift.config.WriteMode;
+import io.icelift.maintain.MaintenanceLog;
 import io.icelift.run.RunResult;
 import io.icelift.run.SubTaskResult;
 import io.icelift.store.Status;
@@ -24,9 +25,29 @@ class RunReportTest {
     List<SubTaskResult> subTasks =
         List.of(
             new SubTaskResult(
-                1, "订单", target, Status.SUCCEEDED, Instant.EPOCH, time, List.of(load), null, null),
+                1,
+                "订单",
+                target,
+                Status.SUCCEEDED,
+                Instant.EPOCH,
+                time,
+                List.of(load),
+                MaintenanceLog.EMPTY,
+                List.of(),
+                null,
+                null),
             new SubTaskResult(
-                2, "b", null, Status.FAILED, null, Duration.ZERO, List.of(), "One.\nTwo.", null));
+                2,
+                "b",
+                null,
+                Status.FAILED,
+                null,
+                Duration.ZERO,
+                List.of(),
+                MaintenanceLog.EMPTY,
+                List.of(),
+                "One.\nTwo.",
+                null));
     RunResult run =
         new RunResult(
             "m", "r1", 3L, Status.FAILED, LocalDate.EPOCH, "app", time, subTasks, null, false);

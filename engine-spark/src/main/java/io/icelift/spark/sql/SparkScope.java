@@ -5,9 +5,11 @@ import io.icelift.lake.row.RowScope;
 import io.icelift.load.Columns;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.StructLike;
+import org.apache.iceberg.expressions.UnboundPredicate;
 import org.apache.iceberg.spark.SparkSchemaUtil;
 import org.apache.iceberg.util.SerializationUtil;
 import org.apache.spark.api.java.JavaRDD;
@@ -37,19 +39,29 @@ record SparkScope(
     String text,
     List<String> columns,
     org.apache.iceberg.expressions.Expression pruning,
+    boolean prunesExactly,
     byte[] steps)
     implements RowScope {
 
   static SparkScope of(SparkSession session, String text, Schema schema) {
+    return ofRow(session, text, "target", schema)
+        .orElseThrow(
+            () ->
+                new Problem(
+                        "options.replace_where",
+                        text,
+                        "must depend on the row alone. Remove the subquery or random function.")
+                    .failure());
+  }
+
+  /** Empty unless the condition depends on the row alone, which it may call by an alias. */
+  static Optional<SparkScope> ofRow(
+      SparkSession session, String text, String alias, Schema schema) {
     JavaRDD<Row> none = JavaSparkContext.fromSparkContext(session.sparkContext()).emptyRDD();
-    Dataset<Row> rows = session.createDataFrame(none, SparkSchemaUtil.convert(schema));
+    Dataset<Row> rows = session.createDataFrame(none, SparkSchemaUtil.convert(schema)).alias(alias);
     LogicalPlan filter = rows.where(text).queryExecution().analyzed();
     if (!filter.deterministic() || !filter.subqueriesAll().isEmpty()) {
-      throw new Problem(
-              "options.replace_where",
-              text,
-              "must depend on the row alone. Remove the subquery or random function.")
-          .failure();
+      return Optional.empty();
     }
     List<String> columns =
         Scala.<Attribute>list(filter.references()).stream().map(Attribute::name).toList();
@@ -58,6 +70,7 @@ record SparkScope(
     LogicalPlan plan =
         session
             .createDataFrame(none, SparkSchemaUtil.convert(used))
+            .alias(alias)
             .selectExpr("(" + text + ") AND TRUE")
             .queryExecution()
             .optimizedPlan();
@@ -77,8 +90,10 @@ record SparkScope(
             .map(DataSourceV2Strategy$.MODULE$::translateFilterV2)
             .filter(translated -> translated.isDefined())
             .map(translated -> translated.get());
-    return new SparkScope(
-        text, columns, Pushdown.of(predicates, used), SerializationUtil.serializeToBytes(steps));
+    var pruning = Pushdown.of(predicates, used);
+    boolean exact = QueryFlow.conjuncts(answer).count() == 1 && pruning instanceof UnboundPredicate;
+    return Optional.of(
+        new SparkScope(text, columns, pruning, exact, SerializationUtil.serializeToBytes(steps)));
   }
 
   @Override

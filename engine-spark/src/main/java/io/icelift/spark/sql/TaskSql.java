@@ -3,6 +3,7 @@ package io.icelift.spark.sql;
 import io.icelift.engine.RowCursor;
 import io.icelift.engine.Rows;
 import io.icelift.engine.SourceTable;
+import io.icelift.error.Problem;
 import io.icelift.jdbc.JdbcTable;
 import io.icelift.lake.LakeSource;
 import io.icelift.lake.row.RowScope;
@@ -10,9 +11,12 @@ import io.icelift.sql.SqlSyntax;
 import io.icelift.sql.Value;
 import io.icelift.watermark.Mark;
 import io.icelift.watermark.Window;
+import java.time.Instant;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -73,6 +77,36 @@ public final class TaskSql implements AutoCloseable {
     return SparkScope.of(session(), condition, columns);
   }
 
+  /** Empty for a condition that depends on more than the row, as one with a subquery does. */
+  public Optional<Condition> condition(String sql, String alias, Schema columns) {
+    return SparkScope.ofRow(session(), sql, alias, columns)
+        .map(scope -> new Condition(scope, scope.prunesExactly()));
+  }
+
+  /** A condition on a row, and whether its pruning says just the same. */
+  public record Condition(RowScope rows, boolean prunesExactly) {}
+
+  /** The time that an expression gives. Over a local row, that takes no Spark job. */
+  public Instant time(String expression) {
+    Row micros =
+        session()
+            .sql(
+                "SELECT unix_micros(CAST(("
+                    + expression
+                    + ") AS TIMESTAMP)), typeof("
+                    + expression
+                    + ") FROM VALUES (1)")
+            .first();
+    if (micros.isNullAt(0) || !micros.getString(1).matches("date|string|timestamp.*")) {
+      throw new Problem(
+              "custom_sql",
+              expression,
+              "is not a time. Write one like TIMESTAMP '2024-05-01 00:00:00' or now() - INTERVAL 7 DAYS.")
+          .failure();
+    }
+    return Instant.EPOCH.plus(micros.getLong(0), ChronoUnit.MICROS);
+  }
+
   /** A column by its exact name, whatever characters that has. */
   public static Column column(String name) {
     return functions.col(SqlSyntax.SPARK.quoteName(name));
@@ -97,7 +131,7 @@ public final class TaskSql implements AutoCloseable {
     }
   }
 
-  private SparkSession session() {
+  public SparkSession session() {
     if (session == null) {
       SparkSession own = parent.get().newSession();
       // Spark looks a catalog up by its exact spelling.

@@ -25,6 +25,7 @@ public final class Census implements Serializable {
   private long rows;
   private long leftOut;
   private long present;
+  private long aged;
   private long bytes;
   private long invalidValues;
 
@@ -40,6 +41,11 @@ public final class Census implements Serializable {
 
   public long leftOut() {
     return leftOut;
+  }
+
+  /** Rows that lay before the target's cutoff. */
+  public long aged() {
+    return aged;
   }
 
   public long present() {
@@ -72,6 +78,7 @@ public final class Census implements Serializable {
     rows += other.rows;
     leftOut += other.leftOut;
     present += other.present;
+    aged += other.aged;
     bytes += other.bytes;
     invalidValues += other.invalidValues;
   }
@@ -79,6 +86,10 @@ public final class Census implements Serializable {
   /** What a task needs to pass over target rows that no incoming row can concern. */
   public Sieve sieve() {
     return new Sieve(hasAllHashes() ? Arrays.copyOf(hashes, hashCount) : null);
+  }
+
+  void addAged() {
+    aged++;
   }
 
   void addPresent(int size) {

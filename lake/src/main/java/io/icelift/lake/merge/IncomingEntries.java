@@ -8,6 +8,7 @@ import io.icelift.lake.row.RowMapping;
 import io.icelift.load.Columns;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.StructLike;
@@ -33,6 +34,8 @@ public final class IncomingEntries extends Entries {
   private final int[] identifying;
   private final int flag;
   private final Census census;
+  private final Predicate<StructLike> isAged;
+  private final boolean skipsAged;
   private final Bytes entry = new Bytes();
 
   public IncomingEntries(
@@ -53,24 +56,41 @@ public final class IncomingEntries extends Entries {
             .toArray();
     this.flag = rows.columns().size();
     this.census = census;
+    this.isAged = keys || rules.aged() == null ? row -> false : rules.aged().tester(rows);
+    this.skipsAged = rules.byContent();
   }
 
   @Override
   @Nullable Entry next() {
-    if (!cursor.next()) {
-      census.setInvalidValues(
-          shape == Shape.KEYS ? 0 : cursor.invalidValues() + mapper.invalidValues());
-      return null;
+    while (cursor.next()) {
+      Entry next = entryOf(cursor.row());
+      if (next != null) {
+        return next;
+      }
     }
-    StructLike incoming = cursor.row();
+    census.setInvalidValues(
+        shape == Shape.KEYS ? 0 : cursor.invalidValues() + mapper.invalidValues());
+    return null;
+  }
+
+  /** An aged row counts as left out: the version that the target may hold of it is out of date. */
+  private @Nullable Entry entryOf(StructLike incoming) {
     if (shape == Shape.KEYS) {
       Entry.begin(entry, Entry.Kind.PRESENT, keyOf.apply(mapper.mapOnly(incoming, identifying)));
       census.addPresent(entry.size());
       return Entry.of(entry);
     }
     boolean wanted = shape == Shape.ROWS || incoming.get(flag, Boolean.class);
-    Entry.Kind kind = wanted ? Entry.Kind.ROW : Entry.Kind.LEFT_OUT;
+
     StructLike row = wanted ? mapper.map(incoming) : mapper.mapOnly(incoming, identifying);
+    if (wanted && isAged.test(row)) {
+      census.addAged();
+      if (skipsAged) {
+        return null;
+      }
+      wanted = false;
+    }
+    Entry.Kind kind = wanted ? Entry.Kind.ROW : Entry.Kind.LEFT_OUT;
     Bytes key = keyOf.apply(row);
     Entry packed = Entry.of(all.write(row, Entry.begin(entry, kind, key)));
     census.add(kind, row, entry.size(), packed.keyHash(), incr.write(row, key).hash());

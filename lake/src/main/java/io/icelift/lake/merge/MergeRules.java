@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param version see {@link Matching.ByKey#version}
  * @param byContent whether this is an append, whose "key" is every compared column
  * @param deletesAbsent whether target rows go whose key has no entry
+ * @param aged incoming rows that lie before the table's cutoff
  */
 public record MergeRules(
     String table,
@@ -33,7 +34,8 @@ public record MergeRules(
     NewerRow newerRow,
     boolean deletesAbsent,
     boolean keysPerScope,
-    @Nullable RowScope scope)
+    @Nullable RowScope scope,
+    @Nullable RowScope aged)
     implements Serializable {
 
   /**
@@ -47,7 +49,8 @@ public record MergeRules(
     ALWAYS
   }
 
-  public static MergeRules of(LoadPlan plan, Schema columns, @Nullable RowScope scope) {
+  public static MergeRules of(
+      LoadPlan plan, Schema columns, @Nullable RowScope scope, @Nullable RowScope aged) {
     String table = plan.target().name().toString();
     if (plan.matching() instanceof Matching.ByContent append) {
       return new MergeRules(
@@ -60,7 +63,8 @@ public record MergeRules(
           NewerRow.NEVER,
           false,
           false,
-          null);
+          null,
+          aged);
     }
     Matching.ByKey upsert = (Matching.ByKey) plan.matching();
     Window window = plan.rows().window();
@@ -81,7 +85,8 @@ public record MergeRules(
         newerRow,
         upsert.presence() != Matching.Presence.ASSUMED,
         upsert.keysPerScope(),
-        scope);
+        scope,
+        aged);
   }
 
   /** The incr_field, if it is loaded. */

@@ -12,8 +12,9 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.iceberg.DataFile;
-import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 
@@ -26,6 +27,10 @@ import org.apache.iceberg.Table;
  */
 public record Destination(Table table, Schema columns, String loadId, String owner)
     implements Serializable {
+  public static final String NOBODY = "maintenance";
+
+  private static final Pattern OWNED = Pattern.compile("-(\\p{XDigit}{16})\\.parquet$");
+
   /** Takes the table as it will be when the load is published. */
   public static Destination of(Table table, List<String> columns, TaskKey task) {
     Schema loaded = Columns.project(table.schema(), columns);
@@ -42,9 +47,15 @@ public record Destination(Table table, Schema columns, String loadId, String own
     return new Destination(table, loaded, UUID.randomUUID().toString(), ownerOf(task));
   }
 
+  /** The owner of a file, as its name tells; {@link #NOBODY} if another writer made it. */
+  public static String ownerOf(DataFile file) {
+    Matcher name = OWNED.matcher(file.location());
+    return name.find() ? name.group(1) : NOBODY;
+  }
+
   /** Whether this sub-task wrote the file. */
   public static boolean wrote(TaskKey task, DataFile file) {
-    return file.location().endsWith(FileFormat.PARQUET.addExtension("-" + ownerOf(task)));
+    return ownerOf(file).equals(ownerOf(task));
   }
 
   private static String ownerOf(TaskKey task) {

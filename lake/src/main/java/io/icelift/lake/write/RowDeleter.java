@@ -98,7 +98,13 @@ public final class RowDeleter {
         - ownDeletes(data).stream().mapToLong(DeleteFile::recordCount).max().orElse(0);
   }
 
-  private static List<DeleteFile> ownDeletes(FileScanTask data) {
+  /** Whether {@link #liveRows} is the exact number. */
+  public static boolean knowsLiveRows(FileScanTask data) {
+    return data.deletes().size() <= 1 && data.deletes().size() == ownDeletes(data).size();
+  }
+
+  /** The delete files that concern this data file alone. */
+  public static List<DeleteFile> ownDeletes(FileScanTask data) {
     return data.deletes().stream().filter(ContentFileUtil::isFileScoped).toList();
   }
 }

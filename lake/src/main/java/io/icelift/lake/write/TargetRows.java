@@ -20,6 +20,7 @@ import org.apache.iceberg.Schema;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.TableScan;
 import org.apache.iceberg.data.DeleteFilter;
 import org.apache.iceberg.data.parquet.InternalReader;
 import org.apache.iceberg.expressions.Expression;
@@ -37,11 +38,15 @@ public final class TargetRows {
 
   /** The data files that may hold rows of which the filter is true. */
   public static List<FileScanTask> plan(Table table, Expression filter) {
+    return plan(table.newScan().filter(filter));
+  }
+
+  public static List<FileScanTask> plan(TableScan scan) {
     List<FileScanTask> files = new ArrayList<>();
-    try (CloseableIterable<FileScanTask> tasks = table.newScan().filter(filter).planFiles()) {
+    try (CloseableIterable<FileScanTask> tasks = scan.planFiles()) {
       tasks.forEach(files::add);
     } catch (IOException | RuntimeException e) {
-      throw LakeFailures.of("list the files of " + table.name(), e);
+      throw LakeFailures.of("list the files of " + scan.table().name(), e);
     }
     return files;
   }

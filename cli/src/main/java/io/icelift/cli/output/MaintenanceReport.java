@@ -1,0 +1,81 @@
+package io.icelift.cli.output;
+
+import static java.util.stream.Collectors.joining;
+
+import io.icelift.maintain.MaintenanceResult;
+import io.icelift.store.SubRunRow;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** The part of a run's report that says what maintenance removed. */
+final class MaintenanceReport {
+  private static final int MOST_FILES_SHOWN = 20;
+
+  private MaintenanceReport() {}
+
+  /** A line for each operation that found something to do; empty if none did. */
+  static Optional<Table> table(List<SubRunRow> subTasks) {
+    List<MaintenanceResult> results =
+        subTasks.stream()
+            .flatMap(sub -> sub.maintenance().results().stream())
+            .filter(MaintenanceResult::foundWork)
+            .toList();
+    Table table =
+        Table.of("table", "maintenance", "rows", "snapshots", "files", "size", "new files")
+            .alignRight(2, 3, 4, 5, 6);
+    for (MaintenanceResult result : results) {
+      table.add(
+          result.table(),
+          (result.dryRun() ? "would " : "")
+              + result.action().name().toLowerCase(Locale.ROOT).replace('_', ' '),
+          count(result.rows()),
+          count(result.snapshots()),
+          count(result.files()),
+          result.files() == 0 ? "" : size(result.bytes()),
+          count(result.filesWritten()));
+    }
+    return results.isEmpty() ? Optional.empty() : Optional.of(table);
+  }
+
+  static List<String> remarks(SubRunRow sub) {
+    List<String> remarks = new ArrayList<>();
+    List<MaintenanceResult> results = sub.maintenance().results();
+    for (MaintenanceResult result : results) {
+      if (result.note() != null) {
+        remarks.add(Text.labelled(result.table(), result.note()));
+      }
+      if (!result.listed().isEmpty() && result.action() != MaintenanceResult.Action.COMPACT) {
+        remarks.add(Text.labelled(result.table(), listing(result)));
+      }
+    }
+    if (!results.isEmpty()
+        && results.stream().noneMatch(MaintenanceResult::foundWork)
+        && sub.error() == null) {
+      remarks.add(Text.labelled(sub.subCode() + " note", "Nothing to delete, compact or expire."));
+    }
+    return remarks;
+  }
+
+  private static String listing(MaintenanceResult result) {
+    long more = result.files() - MOST_FILES_SHOWN;
+    return (result.action().freesSpace()
+            ? "These files would be deleted"
+            : "These files would leave the table")
+        + result.listed().stream().limit(MOST_FILES_SHOWN).collect(joining("\n", ":\n", ""))
+        + (more > 0 ? "\nand " + Text.count(more) + " more" : "");
+  }
+
+  private static String count(long count) {
+    return count == 0 ? "" : Text.count(count);
+  }
+
+  private static String size(long bytes) {
+    int power = bytes < 1000 ? 0 : (int) (Math.log10((double) bytes) / 3);
+    return power == 0
+        ? bytes + " B"
+        : String.format(
+            Locale.ROOT, "%.1f %cB", bytes / Math.pow(1000, power), "kMGTPE".charAt(power - 1));
+  }
+}

@@ -1,0 +1,17 @@
+package io.icelift.load;
+
+import io.icelift.LoadResult;
+import io.icelift.maintain.MaintenanceLog;
+import java.util.List;
+
+/** What a session has done, in order. */
+public record SessionResults(
+    List<LoadResult> loads, MaintenanceLog maintenance, List<String> notes) {
+  public static final SessionResults NONE =
+      new SessionResults(List.of(), MaintenanceLog.EMPTY, List.of());
+
+  public SessionResults {
+    loads = List.copyOf(loads);
+    notes = List.copyOf(notes);
+  }
+}

@@ -1,0 +1,118 @@
+package io.icelift.spark;
+
+import static java.util.stream.Collectors.joining;
+
+import io.icelift.config.TableName;
+import io.icelift.engine.WritePermit;
+import io.icelift.error.Fault;
+import io.icelift.error.IceliftException;
+import io.icelift.lake.Catalogs;
+import io.icelift.lake.declared.DeclaredTable;
+import io.icelift.lake.declared.TableFile;
+import io.icelift.lake.declared.TableYaml;
+import io.icelift.lake.schema.Backfill;
+import io.icelift.lake.schema.Change;
+import io.icelift.lake.schema.TablePlan;
+import io.icelift.spark.sql.TableStatement;
+import io.icelift.spark.sql.TaskSql;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.iceberg.catalog.Catalog;
+
+/** Creates tables from SQL, and applies declared ones. */
+final class SparkDefinitions {
+  private final Catalogs catalogs;
+  private final ZoneId zone;
+  private final SparkJobs jobs;
+  private final TaskSql sql;
+
+  SparkDefinitions(Catalogs catalogs, ZoneId zone, SparkJobs jobs, TaskSql sql) {
+    this.catalogs = catalogs;
+    this.zone = zone;
+    this.jobs = jobs;
+    this.sql = sql;
+  }
+
+  static List<DeclaredTable> read(String yaml, Catalogs catalogs, ZoneId zone) {
+    return new TableYaml(catalogs.names(), zone).read(List.of(new TableFile("The YAML", yaml)));
+  }
+
+  /** Runs each job of a backfill as a Spark task. */
+  static Backfill.Workers backfillOn(SparkJobs jobs) {
+    return work ->
+        jobs.run(
+            "fill in defaults",
+            () -> Rdds.collect(Rdds.of(jobs.context(), work), job -> job.next().run()));
+  }
+
+  void create(String statement, Consumer<String> remarks) {
+    try {
+      createOnce(statement, remarks);
+    } catch (IceliftException e) {
+      if (e.fault() == Fault.CANCELLED) {
+        throw e;
+      }
+      // Despite IF NOT EXISTS, catalogs fail the slower of two who create the same thing.
+      createOnce(statement, remarks);
+    }
+  }
+
+  void declare(String yaml, WritePermit permit, Consumer<String> remarks) {
+    List<TablePlan> plans =
+        read(yaml, catalogs, zone).stream()
+            .map(table -> TablePlan.of(catalogs.get(table.name().catalog()), table))
+            .toList();
+    if (plans.stream().anyMatch(TablePlan::isRefused)) {
+      throw new IceliftException(
+          Fault.CONFIG,
+          plans.stream()
+              .flatMap(
+                  plan ->
+                      plan.changes().stream()
+                          .filter(Change::refused)
+                          .map(change -> plan.declared().name() + ": " + change))
+              .collect(joining("\n", "No table was changed.\n", "")));
+    }
+    for (TablePlan plan : plans) {
+      permit.check().run();
+      List<Change> made = plan.apply(backfillOn(jobs));
+      if (!made.isEmpty()) {
+        remarks.accept(plan.declared().name() + ": " + describe(made));
+      }
+    }
+  }
+
+  private void createOnce(String statement, Consumer<String> remarks) {
+    jobs.run(
+        "run the SQL",
+        () -> {
+          TableStatement table =
+              TableStatement.of(sql.session(), statement, catalogs.names()).orElse(null);
+          if (table == null) {
+            return sql.statement(statement);
+          }
+          TableName name = table.name();
+          Catalog catalog = catalogs.get(name.catalog());
+          if (catalog.tableExists(name.identifier())) {
+            List<Change> differences =
+                TablePlan.differences(table.declared(), catalog.loadTable(name.identifier()));
+            if (!differences.isEmpty()) {
+              remarks.accept(
+                  name
+                      + " exists, and was left as it is. To match the statement it would need: "
+                      + describe(differences));
+            }
+          } else {
+            Catalogs.createNamespace(catalog, name);
+            sql.statement(statement);
+            remarks.accept("Created " + name + ".");
+          }
+          return true;
+        });
+  }
+
+  private static String describe(List<Change> changes) {
+    return changes.stream().map(Change::description).collect(joining(". ", "", "."));
+  }
+}

@@ -1,0 +1,258 @@
+package io.icelift.lake.maintain;
+
+import io.icelift.error.Problem;
+import io.icelift.lake.row.RowScope;
+import io.icelift.load.Columns;
+import io.icelift.maintain.Maintenance;
+import io.icelift.maintain.TimeFormat;
+import java.io.Serializable;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.StructLike;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.expressions.NamedReference;
+import org.apache.iceberg.expressions.ResidualEvaluator;
+import org.apache.iceberg.expressions.StrictMetricsEvaluator;
+import org.apache.iceberg.expressions.UnboundPredicate;
+import org.apache.iceberg.types.Conversions;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
+import org.apache.iceberg.types.Types.NestedField;
+import org.apache.iceberg.util.DateTimeUtil;
+import org.apache.iceberg.util.PartitionUtil;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The time before which a table's rows are aged out.
+ *
+ * @param value in the format, or else in ISO's
+ * @param format a {@link TimeFormat}, for a column of text or numbers
+ * @param inclusive whether a row of that very time is aged out too
+ */
+public record Cutoff(NestedField column, String value, @Nullable String format, boolean inclusive)
+    implements Serializable {
+
+  /** Where a row's value lies. A NULL lies nowhere. */
+  public enum Side {
+    OLDER,
+    NEWER,
+    UNREADABLE
+  }
+
+  public Cutoff {
+    long unused = bound(column.type(), value, format);
+  }
+
+  /** The cutoff that a retention gives now. */
+  public static Cutoff of(Table table, Maintenance.DeleteOlder rule, ZonedDateTime now) {
+    NestedField column =
+        Columns.require(table.schema(), rule.timeField(), "options.time_field", table.name());
+    Type type = column.type();
+    ZonedDateTime time = rule.retention().cutoff(now);
+    if (type.typeId() == Type.TypeID.DATE) {
+      return new Cutoff(column, time.toLocalDate().toString(), null, false);
+    }
+    if (type instanceof Types.TimestampType timestamp) {
+      return new Cutoff(
+          column,
+          (timestamp.shouldAdjustToUTC()
+                  ? DateTimeFormatter.ISO_OFFSET_DATE_TIME
+                  : DateTimeFormatter.ISO_LOCAL_DATE_TIME)
+              .format(time),
+          null,
+          false);
+    }
+    String is = column.name() + " of " + table.name() + " is of type " + type;
+    if (!needsFormat(type)) {
+      throw new Problem(
+              "options.time_field",
+              rule.timeField(),
+              is + ". Name a date, a timestamp, or text or a whole number that spells one.")
+          .failure();
+    }
+    TimeFormat format = rule.format();
+    if (format == null) {
+      throw new Problem(
+              "options.time_format",
+              null,
+              is + ". Say how it spells a time, like yyyyMMdd or epoch_millis.")
+          .failure();
+    }
+    if (!isText(type) && !format.sortsAsNumber()) {
+      throw new Problem(
+              "options.time_format",
+              format.toString(),
+              is + ". Write a format of digits with the year first, like yyyyMMdd.")
+          .failure();
+    }
+    return new Cutoff(column, format.write(time), format.toString(), false);
+  }
+
+  /** The cutoff that a condition states, if it is nothing but an upper bound on a time. */
+  public static Optional<Cutoff> statedBy(Expression condition, Schema schema) {
+    boolean inclusive = condition.op() == Expression.Operation.LT_EQ;
+    if (!(condition instanceof UnboundPredicate<?> bound)
+        || !(inclusive || bound.op() == Expression.Operation.LT)
+        || !(bound.term() instanceof NamedReference<?> name)) {
+      return Optional.empty();
+    }
+    NestedField column = schema.asStruct().field(name.name());
+    Object literal = bound.literal().value();
+    if (column == null) {
+      return Optional.empty();
+    }
+    if (column.type().typeId() == Type.TypeID.DATE && literal instanceof Integer days) {
+      return Optional.of(new Cutoff(column, DateTimeUtil.daysToIsoDate(days), null, inclusive));
+    }
+    if (column.type() instanceof Types.TimestampType timestamp && literal instanceof Long micros) {
+      return Optional.of(
+          new Cutoff(
+              column,
+              timestamp.shouldAdjustToUTC()
+                  ? DateTimeUtil.microsToIsoTimestamptz(micros)
+                  : DateTimeUtil.microsToIsoTimestamp(micros),
+              null,
+              inclusive));
+    }
+    return TimeFormat.of(literal.toString())
+        .filter(format -> needsFormat(column.type()))
+        .map(format -> new Cutoff(column, literal.toString(), format.toString(), inclusive));
+  }
+
+  /** Whether a column of this type can spell a time in a {@link TimeFormat}. */
+  public static boolean needsFormat(Type type) {
+    return isText(type)
+        || type.typeId() == Type.TypeID.INTEGER
+        || type.typeId() == Type.TypeID.LONG
+        || (type instanceof Types.DecimalType decimal && decimal.scale() == 0);
+  }
+
+  public RowScope rows(Side side) {
+    return new OnSide(this, side);
+  }
+
+  /** Whether a file's partition or statistics prove that all of its rows are older. */
+  boolean covers(FileScanTask task, Schema schema) {
+    DataFile file = task.file();
+    int id = column.fieldId();
+    if (format == null) {
+      Expression older = pruning(Side.OLDER);
+      return ResidualEvaluator.of(task.spec(), older, true).residualFor(task.partition()).op()
+              == Expression.Operation.TRUE
+          || new StrictMetricsEvaluator(schema, older).eval(file);
+    }
+    // Between two bounds there may be values that are no times.
+    Object only = PartitionUtil.constantsMap(task).get(id);
+    ByteBuffer lower = file.lowerBounds() == null ? null : file.lowerBounds().get(id);
+    if (only == null
+        && lower != null
+        && file.upperBounds() != null
+        && lower.equals(file.upperBounds().get(id))
+        && file.nullValueCounts() != null
+        && Objects.equals(file.nullValueCounts().get(id), 0L)) {
+      only = Conversions.fromByteBuffer(column.type(), lower);
+    }
+    return only != null && sides().apply(only) == Side.OLDER;
+  }
+
+  @Override
+  public String toString() {
+    return column.name() + (inclusive ? " <= " : " < ") + value;
+  }
+
+  /** For one thread. */
+  private Function<Object, Side> sides() {
+    long firstKept = bound(column.type(), value, format) + (inclusive ? 1 : 0);
+    if (format == null) {
+      return cell -> ((Number) cell).longValue() < firstKept ? Side.OLDER : Side.NEWER;
+    }
+    TimeFormat spelling = TimeFormat.parse(format);
+    return cell -> {
+      Long time = spelling.read(cell.toString());
+      return time == null ? Side.UNREADABLE : time < firstKept ? Side.OLDER : Side.NEWER;
+    };
+  }
+
+  private Expression pruning(Side side) {
+    Object literal = side == Side.UNREADABLE ? null : literal();
+    // Iceberg takes a NULL partition to lie below every bound.
+    Expression known = Expressions.notNull(column.name());
+    if (literal == null) {
+      return known;
+    }
+    Expression older =
+        inclusive
+            ? Expressions.lessThanOrEqual(column.name(), literal)
+            : Expressions.lessThan(column.name(), literal);
+    return Expressions.and(known, side == Side.OLDER ? older : older.negate());
+  }
+
+  /** Null if the column's order is not that of time. */
+  private @Nullable Object literal() {
+    if (format == null) {
+      return bound(column.type(), value, null);
+    }
+    if (isText(column.type())) {
+      return TimeFormat.parse(format).sortsAsText() ? value : null;
+    }
+    return column.type().typeId() == Type.TypeID.DECIMAL
+        ? new BigDecimal(value)
+        : Long.valueOf(value);
+  }
+
+  private static long bound(Type type, String value, @Nullable String format) {
+    if (format != null) {
+      return Optional.ofNullable(TimeFormat.parse(format).read(value))
+          .orElseThrow(() -> new IllegalArgumentException(value + " is not written as " + format));
+    }
+    if (type instanceof Types.TimestampType timestamp) {
+      return timestamp.shouldAdjustToUTC()
+          ? DateTimeUtil.isoTimestamptzToMicros(value)
+          : DateTimeUtil.isoTimestampToMicros(value);
+    }
+    return DateTimeUtil.isoDateToDays(value);
+  }
+
+  private static boolean isText(Type type) {
+    return type.typeId() == Type.TypeID.STRING;
+  }
+
+  private record OnSide(Cutoff cutoff, Side side) implements RowScope {
+    @Override
+    public String text() {
+      return cutoff.toString();
+    }
+
+    @Override
+    public List<String> columns() {
+      return List.of(cutoff.column.name());
+    }
+
+    @Override
+    public Expression pruning() {
+      return cutoff.pruning(side);
+    }
+
+    @Override
+    public Predicate<StructLike> tester(Schema rows) {
+      int position = Columns.position(rows, cutoff.column.name());
+      Function<Object, Side> sides = cutoff.sides();
+      return row -> {
+        Object cell = row.get(position, Object.class);
+        return cell != null && sides.apply(cell) == side;
+      };
+    }
+  }
+}
