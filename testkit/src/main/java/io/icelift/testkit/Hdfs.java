@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
@@ -37,8 +38,16 @@ public final class Hdfs implements AutoCloseable {
   }
 
   /** Creates or overwrites a file, and the directories above it. */
+  public FSDataOutputStream create(String path) throws IOException {
+    return fileSystem().create(new Path(path));
+  }
+
+  public void delete(String path) throws IOException {
+    fileSystem().delete(new Path(path), /* recursive= */ true);
+  }
+
   public void write(String path, String text) throws IOException {
-    try (OutputStream file = fileSystem().create(new Path(path))) {
+    try (OutputStream file = create(path)) {
       file.write(text.getBytes(UTF_8));
     }
   }

@@ -17,16 +17,26 @@ public final class Deployment implements AutoCloseable {
   /** The password of {@link #user}, which no output may hold. */
   public static final String PASSWORD = "marker-Zq81-x7Lw";
 
+  private static final String WAREHOUSE = "warehouse";
+
   private final ScratchDatabase database = Server.MYSQL.newDatabase();
   private final Path directory;
+  private final String warehouseLocation;
 
-  private Deployment(Path directory) {
+  private Deployment(Path directory, String warehouseLocation) {
     this.directory = directory;
+    this.warehouseLocation = warehouseLocation;
   }
 
   /** Writes the settings into the directory, and runs {@code init}. */
   public static Deployment create(Path directory) throws IOException, InterruptedException {
-    Deployment deployment = new Deployment(directory);
+    return create(directory, directory.resolve(WAREHOUSE).toString());
+  }
+
+  /** With the tables somewhere other than {@link #warehouse}. */
+  public static Deployment create(Path directory, String warehouseLocation)
+      throws IOException, InterruptedException {
+    Deployment deployment = new Deployment(directory, warehouseLocation);
     try {
       deployment.setUp();
       return deployment;
@@ -66,7 +76,7 @@ public final class Deployment implements AutoCloseable {
   }
 
   public Path warehouse() {
-    return directory.resolve("warehouse");
+    return directory.resolve(WAREHOUSE);
   }
 
   /** Not where commands would find it by themselves. */
@@ -89,7 +99,7 @@ public final class Deployment implements AutoCloseable {
         "jdbc.password",
         PASSWORD,
         "warehouse",
-        warehouse().toString());
+        warehouseLocation);
   }
 
   public Lake lake() {
