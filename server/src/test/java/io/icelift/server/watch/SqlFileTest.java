@@ -117,6 +117,8 @@ class SqlFileTest {
             "task:\n  - CALL x()", "line 1: task: not a known setting. Did you mean 'tasks'?"),
         Arguments.of("tasks:\n  - name: a\n    sql: \"CALL x(", "line 3"),
         Arguments.of("tasks:\n\t- CALL x()", "Replace the tabs"),
+        Arguments.of("```yaml\n- CALL x()\n```", "Remove the ``` lines"),
+        Arguments.of("schedule_cron:\u00A0none\ntasks: []", "no-break space on line 1"),
         Arguments.of("- CALL x()\n---\n- CALL y()", "line 2"),
         Arguments.of("- CALL x()\n-", "line 2: the entry is empty"),
         Arguments.of("- sql: CALL x()", "line 1: name: give a name"),
