@@ -94,7 +94,9 @@ record Hosts(Settings settings, Installation installation) {
             .setAppResource(installation.appJar().toString())
             .setMainClass(program.mainClass())
             .addAppArgs("--json");
-    if (properties.getProperty(DEPLOY_MODE).equals("cluster")) {
+    // A standalone master gives its drivers no files: they need these paths, as for the app jar.
+    if (properties.getProperty(DEPLOY_MODE).equals("cluster")
+        && !properties.getProperty("spark.master", "").startsWith("spark://")) {
       Path shipped = Files.copy(settings.origin(), scratch.resolve(SettingsFile.NAME));
       append(properties, "spark.files", List.of(shipped));
     } else {

@@ -1,6 +1,8 @@
 package io.icelift.server.watch;
 
 import io.icelift.alert.Alerts;
+import io.icelift.config.MainTask;
+import io.icelift.config.SubTaskParser;
 import io.icelift.engine.Cancellation;
 import io.icelift.server.launch.Launch;
 import io.icelift.server.launch.Launcher;
@@ -13,6 +15,7 @@ import io.icelift.store.Digests;
 import io.icelift.store.RunRow;
 import io.icelift.store.RunSummary;
 import io.icelift.store.Status;
+import io.icelift.store.TaskRows;
 import io.icelift.store.WatchState;
 import io.icelift.store.WatchStore;
 import java.nio.charset.StandardCharsets;
@@ -94,11 +97,24 @@ final class Submitter {
       outcome =
           awaitRunAfter(mainCode, lastRun)
               .map(run -> new RunOutcome(didAll(run), run.runId(), run.error(), false))
-              .orElse(outcome);
+              .orElseGet(() -> withoutARun(mainCode));
     }
     return outcome.succeeded()
         ? succeeded(mainCode, state.wanted(), outcome.runId(), outcome.message())
         : failed(mainCode, outcome, null);
+  }
+
+  /** Outside YARN, spark-submit exits with 0 even if the driver never got as far as a run. */
+  private RunOutcome withoutARun(String mainCode) {
+    TaskRows rows = config.read(mainCode);
+    boolean idle =
+        MainTask.parse(rows.main()).isEmpty()
+            || rows.subs().stream().allMatch(SubTaskParser::isSwitchedOff);
+    return new RunOutcome(
+        idle,
+        null,
+        idle ? null : "Its driver ended without recording a run. Its log in the cluster says why.",
+        false);
   }
 
   private Result succeeded(
@@ -146,6 +162,9 @@ final class Submitter {
   }
 
   private static boolean didAll(RunRow run) {
-    return run.status() == Status.SUCCEEDED && run.subCodes().isEmpty() && run.resumes() == null;
+    return run.status() == Status.SUCCEEDED
+        && !run.dryRun()
+        && run.subCodes().isEmpty()
+        && run.resumes() == null;
   }
 }

@@ -82,21 +82,22 @@ class SubmissionsTest {
 
   @ParameterizedTest
   @CsvSource({
-    "SUCCEEDED, '[]', 1",
-    "FAILED, '[]', 2",
-    "RUNNING, '[]', 2",
-    "SUCCEEDED, '[\"a\"]', 2"
+    "SUCCEEDED, '[]', false, 1",
+    "FAILED, '[]', false, 2",
+    "RUNNING, '[]', false, 2",
+    "SUCCEEDED, '[]', true, 2",
+    "SUCCEEDED, '[\"a\"]', false, 2"
   })
-  void aRunThatOutlivedItsWatcherIsLookedUp(String status, String subCodes, int launches)
-      throws IOException {
+  void aRunThatOutlivedItsWatcherIsLookedUp(
+      String status, String subCodes, boolean dryRun, int launches) throws IOException {
     try (Site site = new Site(Server.H2, directory, "aging_dir: aging")) {
       site.write(SQL, "- CALL a()");
       site.launcher.outcome =
           launch -> {
-            recordRun(site, status, subCodes);
+            recordRun(site, status, subCodes, dryRun);
             throw new IllegalStateException("The watcher records no outcome.");
           };
-      site.scan();
+      assertThat(site.scan().errors()).singleElement().asString().contains("records no outcome");
       site.launcher.outcome = launch -> FakeLauncher.SUCCESS;
       assertThat(site.scan().run()).isEqualTo(Run.SUCCEEDED);
       assertThat(site.launcher.launches).hasSize(launches);
@@ -109,10 +110,23 @@ class SubmissionsTest {
       site.write(SQL, "- CALL a()");
       site.launcher.outcome =
           launch -> {
-            recordRun(site, "FAILED", "[]");
+            recordRun(site, "FAILED", "[]", /* dryRun= */ false);
             return new RunOutcome(true, null, null, false);
           };
-      assertThat(site.scan().run()).isEqualTo(Run.FAILED);
+      assertThat(site.scan())
+          .extracting(RootReport::run, RootReport::runId)
+          .containsExactly(Run.FAILED, "r");
+    }
+  }
+
+  @Test
+  void inClusterModeNoRunIsAFailureUnlessNothingIsSwitchedOn() throws IOException {
+    try (Site site = new Site(Server.H2, directory, "aging_dir: aging")) {
+      site.launcher.outcome = launch -> new RunOutcome(true, null, null, false);
+      site.write(SQL, "- CALL a()");
+      assertThat(site.scan().errors()).singleElement().asString().contains("without recording");
+      site.write(SQL, "tasks: []");
+      assertThat(site.scan().errors()).isEmpty();
     }
   }
 
@@ -152,12 +166,12 @@ class SubmissionsTest {
     return Collections.frequency(site.launcher.launched(), mainCode);
   }
 
-  private static void recordRun(Site site, String status, String subCodes) {
+  private static void recordRun(Site site, String status, String subCodes, boolean dryRun) {
     site.database.execute(
         """
         INSERT INTO t_etl_v2_run (run_id, main_code, main_key, run_number, config_version, biz_date,
-          parameters, sub_codes, full_refresh, started_at, status)
-        VALUES ('r', '%s', 'icebergagingtask', 1, 1, CURRENT_DATE, '{}', '%s', FALSE, NOW(), '%s')"""
-            .formatted(AGING, subCodes, status));
+          parameters, sub_codes, full_refresh, dry_run, started_at, status)
+        VALUES ('r', '%s', 'icebergagingtask', 1, 1, CURRENT_DATE, '{}', '%s', FALSE, %s, NOW(), '%s')"""
+            .formatted(AGING, subCodes, dryRun, status));
   }
 }
