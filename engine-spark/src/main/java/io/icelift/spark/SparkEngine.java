@@ -13,6 +13,7 @@ import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.jdbc.JdbcSource;
 import io.icelift.lake.declared.DeclaredTable;
+import io.icelift.lake.schema.Backfill;
 import io.icelift.spark.sql.DisplayRows;
 import io.icelift.spark.sql.SourceReads;
 import io.icelift.spark.sql.TableFinder;
@@ -25,6 +26,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import org.apache.iceberg.catalog.Catalog;
 import org.apache.spark.sql.catalyst.parser.ParserInterface;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.internal.SessionState;
@@ -111,6 +113,16 @@ public final class SparkEngine implements Engine {
       task.execute(
           sql, result -> columnsAndRows.accept(List.of(result.columns()), DisplayRows.of(result)));
     }
+  }
+
+  /** A catalog that {@link #catalogs} names. */
+  public Catalog catalog(String name) {
+    return runtime.catalogs().get(name);
+  }
+
+  /** Makes each job a Spark task. */
+  public Backfill.Workers backfillWorkers(Cancellation cancellation) {
+    return SparkDefinitions.backfillOn(new SparkJobs(runtime, "backfill", cancellation));
   }
 
   @Override

@@ -6,6 +6,8 @@ import io.icelift.config.TaskKey;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.lake.row.Bytes;
+import io.icelift.lake.row.DefaultedRow;
+import io.icelift.lake.schema.Defaults;
 import io.icelift.load.Columns;
 import java.io.Serializable;
 import java.util.HexFormat;
@@ -21,8 +23,8 @@ import org.apache.iceberg.Table;
 /**
  * Where a load's tasks write.
  *
- * @param columns the loaded columns with the table's types and ids. Other columns are left out of
- *     the files, which makes them NULL.
+ * @param columns the loaded columns with the table's types and ids. Other columns get their
+ *     default, or are left out of the files, which makes them NULL.
  * @param owner ends the name of each file, so that sub-tasks sharing a table know their own
  */
 public record Destination(Table table, Schema columns, String loadId, String owner)
@@ -33,9 +35,12 @@ public record Destination(Table table, Schema columns, String loadId, String own
 
   /** Takes the table as it will be when the load is published. */
   public static Destination of(Table table, List<String> columns, TaskKey task) {
-    Schema loaded = Columns.project(table.schema(), columns);
+    Schema loaded = Columns.project(Defaults.schemaOf(table), columns);
+    Destination destination =
+        new Destination(table, loaded, UUID.randomUUID().toString(), ownerOf(task));
+    Schema stored = destination.storedColumns();
     for (var field : table.spec().fields()) {
-      if (!field.transform().isVoid() && loaded.findField(field.sourceId()) == null) {
+      if (!field.transform().isVoid() && stored.findField(field.sourceId()) == null) {
         throw new IceliftException(
             Fault.DATA,
             table.name()
@@ -44,7 +49,12 @@ public record Destination(Table table, Schema columns, String loadId, String own
                 + ", and this load does not give that column. Load it, or change partition_by.");
       }
     }
-    return new Destination(table, loaded, UUID.randomUUID().toString(), ownerOf(task));
+    return destination;
+  }
+
+  /** What a data file holds: the loaded columns, then those that their defaults fill. */
+  Schema storedColumns() {
+    return DefaultedRow.columns(Defaults.schemaOf(table), columns);
   }
 
   /** The owner of a file, as its name tells; {@link #NOBODY} if another writer made it. */

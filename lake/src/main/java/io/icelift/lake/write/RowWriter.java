@@ -1,6 +1,7 @@
 package io.icelift.lake.write;
 
 import io.icelift.lake.row.Bytes;
+import io.icelift.lake.row.DefaultedRow;
 import io.icelift.lake.row.Row;
 import io.icelift.lake.row.RowCodec;
 import io.icelift.load.Columns;
@@ -28,6 +29,7 @@ public final class RowWriter implements AutoCloseable {
   private final Schema columns;
   private final PartitionSpec spec;
   private final @Nullable PartitionKey partition;
+  private final DefaultedRow defaulted;
   private final RowCodec codec;
   private final Bytes packed = new Bytes();
   private final Spool<PartitionKey> waiting = new Spool<>();
@@ -39,13 +41,16 @@ public final class RowWriter implements AutoCloseable {
     this.files = files;
     this.columns = files.destination().columns();
     this.spec = files.destination().table().spec();
-    this.partition = spec.isPartitioned() ? new PartitionKey(spec, columns) : null;
+    this.partition = spec.isPartitioned() ? new PartitionKey(spec, files.storedColumns()) : null;
+    this.defaulted = new DefaultedRow(files.storedColumns(), columns.columns().size());
     this.codec = new RowCodec(columns, Columns.names(columns));
   }
 
+  /** Takes the destination's columns. */
   public void write(StructLike row) {
+    StructLike stored = defaulted.of(row);
     if (partition != null) {
-      partition.partition(row);
+      partition.partition(stored);
       own(partition);
     }
     if (writer == null) {
@@ -53,7 +58,7 @@ public final class RowWriter implements AutoCloseable {
       writer = open(streaming);
     }
     if (partition == null || partition.equals(streaming)) {
-      writer.write(row);
+      writer.write(stored);
     } else {
       waiting.add(partition, PartitionKey::copy, codec.write(row, packed.clear()));
     }
@@ -70,7 +75,7 @@ public final class RowWriter implements AutoCloseable {
           next,
           rows -> {
             while (rows.hasRemaining()) {
-              nextWriter.write(codec.read(rows, row));
+              nextWriter.write(defaulted.of(codec.read(rows, row)));
             }
           });
       finishFile();

@@ -10,6 +10,7 @@ import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
@@ -29,6 +30,7 @@ import org.apache.iceberg.util.PropertyUtil;
 public final class TaskFiles implements FileWriterFactory<StructLike> {
   private final Destination destination;
   private final Table table;
+  private final Schema storedColumns;
   private final int partitionId;
   private final long attemptId;
   private final List<String> created = new ArrayList<>();
@@ -37,6 +39,7 @@ public final class TaskFiles implements FileWriterFactory<StructLike> {
   public TaskFiles(Destination destination, int partitionId, long attemptId) {
     this.destination = destination;
     this.table = destination.table();
+    this.storedColumns = destination.storedColumns();
     this.partitionId = partitionId;
     this.attemptId = attemptId;
   }
@@ -56,7 +59,7 @@ public final class TaskFiles implements FileWriterFactory<StructLike> {
     try {
       return Parquet.writeData(file)
           .forTable(table)
-          .schema(destination.columns())
+          .schema(storedColumns)
           .createWriterFunc(ColumnsWriter::new)
           .withSpec(spec)
           .withPartition(partition)
@@ -102,6 +105,10 @@ public final class TaskFiles implements FileWriterFactory<StructLike> {
                 .suffix(destination.owner())
                 .ioSupplier(RecordingFileIO::new)
                 .build());
+  }
+
+  Schema storedColumns() {
+    return storedColumns;
   }
 
   long targetFileSize() {
