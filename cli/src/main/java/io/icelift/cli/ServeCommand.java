@@ -1,11 +1,85 @@
 package io.icelift.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.icelift.engine.Cancellation;
+import io.icelift.error.Fault;
+import io.icelift.error.IceliftException;
+import io.icelift.server.http.ApiServer;
+import io.icelift.server.launch.Launcher;
+import io.icelift.server.schema.SchemaService;
+import io.icelift.server.watch.Watcher;
+import io.icelift.settings.ServerSettings;
+import io.icelift.settings.Settings;
+import io.icelift.store.ConfigStore;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
-@Command(name = "serve", description = "Serve the HTTP API, and watch.")
-final class ServeCommand {
+@Command(
+    name = "serve",
+    description = "Serve the HTTP API, and watch the directories in the settings.")
+final class ServeCommand implements Action {
+  private final Invocation invocation;
+
+  @Option(
+      names = "--port",
+      paramLabel = "N",
+      description = "Instead of server.port. 0 takes any free one.")
+  @Nullable Integer port;
+
+  private record Listening(String url, @Nullable String token) {
+    @Override
+    public String toString() {
+      return "Listening on "
+          + url
+          + (token == null
+              ? ""
+              : "\nThe settings have no server.tokens, so only this machine can connect, with this editor's token:\n"
+                  + token);
+    }
+  }
+
+  private ServeCommand(Invocation invocation) {
+    this.invocation = invocation;
+  }
+
   static CommandLine of(Invocation invocation) {
-    return new CommandLine(new ServeCommand());
+    return new CommandLine(new ServeCommand(invocation));
+  }
+
+  @Override
+  public int run() {
+    if (port != null && (port < 0 || port > 65535)) {
+      throw new IceliftException(Fault.USAGE, "--port takes a number from 0 to 65535.");
+    }
+    Workspace workspace = invocation.workspace();
+    Settings settings = workspace.settings();
+    ServerSettings listen =
+        new ServerSettings(
+            settings.server().host(),
+            requireNonNullElse(port, settings.server().port()),
+            settings.server().tokens());
+    Cancellation stop = invocation.cancelOnSignal();
+    CompletableFuture<Boolean> stopped = new CompletableFuture<>();
+    try (Cancellation.Registration unused = stop.onCancel(() -> stopped.complete(true));
+        ConfigStore store = workspace.openStore();
+        SchemaService schema =
+            new SchemaService(
+                settings, store, Launcher.of(settings), stop, invocation.console()::log);
+        ApiServer server = new ApiServer(listen, store, schema);
+        Watcher unusedWatcher = Watcher.start(settings, store)) {
+      Listening listening = new Listening(server.url(), server.generatedToken());
+      invocation.print(listening, listening::toString);
+      stopped.join();
+    }
+    return 0;
+  }
+
+  @Override
+  public boolean staysUp() {
+    return true;
   }
 }

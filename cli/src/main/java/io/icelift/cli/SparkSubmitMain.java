@@ -1,6 +1,5 @@
 package io.icelift.cli;
 
-import io.icelift.cli.output.Console;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.net.URLClassLoader;
@@ -23,25 +22,7 @@ public final class SparkSubmitMain {
               MethodType.methodType(void.class, String[].class))
           .invokeExact(arguments);
     } else {
-      run(arguments);
-    }
-  }
-
-  private static void run(String[] arguments) {
-    Invocation invocation = new Invocation(Host.SPARK_SUBMIT, Console.takeOverStandardStreams());
-    int status =
-        invocation.execute(
-            invocation
-                .commandLine(new RunCommand(invocation))
-                .setCommandName("spark-submit icelift-app.jar"),
-            arguments);
-    // YARN takes an exit of the driver for a crash, whatever its status.
-    if (!new Submission(System.getProperties()).isYarnCluster()) {
-      System.exit(status);
-    }
-    if (status != 0) {
-      throw new IllegalStateException(
-          "Icelift ended with exit status " + status + ". The driver's output says why.");
+      SubmittedCommand.run(RunCommand::new, arguments);
     }
   }
 }

@@ -1,11 +1,83 @@
 package io.icelift.settings;
 
-/** The {@code server} section of the settings. */
-public record ServerSettings() {
-  static final ServerSettings DEFAULT = new ServerSettings();
+import static java.util.Objects.requireNonNullElse;
+
+import io.icelift.config.Cells;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/** The {@code server} section of the settings. Port 0 stands for any free one. */
+public record ServerSettings(String host, int port, List<Token> tokens) {
+  public static final String LOOPBACK = "127.0.0.1";
+  static final ServerSettings DEFAULT = new ServerSettings(LOOPBACK, 8080, List.of());
+
+  public ServerSettings {
+    tokens = List.copyOf(tokens);
+  }
+
+  /** Each may do all that those before it may. */
+  public enum Role {
+    VIEWER,
+    EDITOR
+  }
+
+  /** A bearer token. Its name is recorded with what it does. */
+  public record Token(String name, Role role, String secret) {
+    @Override
+    public String toString() {
+      return name;
+    }
+  }
 
   static ServerSettings parse(Setting server) {
-    server.allowing();
-    return DEFAULT;
+    server.allowing("host", "port", "tokens");
+    List<Token> tokens = new ArrayList<>();
+    for (Setting entry : server.get("tokens").elements()) {
+      Token token = token(entry);
+      if (tokens.stream().anyMatch(other -> other.secret().equals(token.secret()))) {
+        throw entry.refusal("an earlier entry has the same token. Give each its own.");
+      }
+      tokens.add(token);
+    }
+    return new ServerSettings(
+        requireNonNullElse(Cells.text(server.get("host").text()), DEFAULT.host()),
+        requireNonNullElse(server.get("port").parsed(ServerSettings::port), DEFAULT.port()),
+        tokens);
+  }
+
+  private static Token token(Setting entry) {
+    // A mistyped entry makes a key of the token, which must not be shown.
+    if (!Set.of("name", "role", "token").equals(entry.entries().keySet())) {
+      throw entry.refusal(
+          "give just name, role and token, like {name: ci, role: editor, token: \"${env:ICELIFT_TOKEN}\"}.");
+    }
+    String name = Cells.text(entry.get("name").text());
+    if (name == null) {
+      throw entry.get("name").refusal("give the token a name.");
+    }
+    Role role =
+        switch (requireNonNullElse(Cells.text(entry.get("role").text()), "")
+            .toLowerCase(Locale.ROOT)) {
+          case "viewer" -> Role.VIEWER;
+          case "editor" -> Role.EDITOR;
+          default -> throw entry.get("role").refusal("write viewer or editor.");
+        };
+    String secret = requireNonNullElse(Cells.text(entry.get("token").secret()), "");
+    if (!secret.matches("\\p{Graph}+")) {
+      throw entry
+          .get("token")
+          .refusal(
+              "a token is ASCII text without spaces, and not empty. Make one with: openssl rand -hex 24");
+    }
+    return new Token(name, role, secret);
+  }
+
+  private static int port(String text) {
+    if (!text.matches("\\d{1,5}") || Integer.parseInt(text) > 65535) {
+      throw new IllegalArgumentException("write a whole number from 0 to 65535.");
+    }
+    return Integer.parseInt(text);
   }
 }

@@ -67,11 +67,8 @@ final class SparkDefinitions {
       throw new IceliftException(
           Fault.CONFIG,
           plans.stream()
-              .flatMap(
-                  plan ->
-                      plan.changes().stream()
-                          .filter(Change::refused)
-                          .map(change -> plan.declared().name() + ": " + change))
+              .filter(TablePlan::isRefused)
+              .map(TablePlan::refusals)
               .collect(joining("\n", "No table was changed.\n", "")));
     }
     for (TablePlan plan : plans) {

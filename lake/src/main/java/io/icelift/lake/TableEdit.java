@@ -75,6 +75,10 @@ public final class TableEdit {
     return transaction;
   }
 
+  public boolean isEmpty() {
+    return transaction.currentMetadata() == base.metadata();
+  }
+
   /** The table with what the transaction has done so far. Later steps do not show in it. */
   public Table table() {
     return base.preview(transaction);
@@ -86,7 +90,7 @@ public final class TableEdit {
    * @throws IceliftException if the catalog failed; files that were staged must then be kept
    */
   public boolean commit() {
-    if (transaction.currentMetadata() == base.metadata()) {
+    if (isEmpty()) {
       return true;
     }
     String id = UUID.randomUUID().toString();

@@ -35,8 +35,6 @@ public final class TableYaml {
   private static final int MOST_ALIASES = 1000;
   private static final int MOST_TABLES = 2000;
   private static final int MOST_PROBLEMS_SHOWN = 50;
-  private static final Pattern DECLARATION =
-      Pattern.compile("(?m)^[\\uFEFF\\h{]*+[\"']?table_name[\"']?\\h*:");
   // Between braces, YAML takes no square bracket in an unquoted value.
   private static final Pattern BARE_BRACKETS =
       Pattern.compile(
@@ -49,11 +47,6 @@ public final class TableYaml {
   public TableYaml(Set<String> catalogs, ZoneId zone) {
     this.catalogs = Set.copyOf(catalogs);
     this.zone = zone;
-  }
-
-  /** Tells a table's YAML from SQL. */
-  public static boolean isDeclaration(String text) {
-    return DECLARATION.matcher(text).find();
   }
 
   /**

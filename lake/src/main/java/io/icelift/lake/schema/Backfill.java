@@ -20,8 +20,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileScanTask;
@@ -71,7 +69,10 @@ public final class Backfill {
           TaskFiles output =
               new TaskFiles(
                   new Destination(
-                      table, table.schema(), UUID.randomUUID().toString(), ownerOf(file)),
+                      table,
+                      table.schema(),
+                      UUID.randomUUID().toString(),
+                      Destination.ownerOf(file.file())),
                   0,
                   0);
           begun.add(output);
@@ -86,12 +87,6 @@ public final class Backfill {
         begun.forEach(TaskFiles::discard);
         throw LakeFailures.of("backfill " + table.name(), e);
       }
-    }
-
-    /** Appends that share a table know their own rows by how the file's name ends. */
-    private static String ownerOf(FileScanTask file) {
-      Matcher owner = Pattern.compile("-([0-9a-f]{16})\\.parquet$").matcher(file.file().location());
-      return owner.find() ? owner.group(1) : "backfill";
     }
   }
 

@@ -46,6 +46,10 @@ public final class Purge {
         "read " + name, () -> TableEdit.of(catalog, name).map(edit -> new Purge(edit, grace)));
   }
 
+  public boolean isManaged() {
+    return Managed.isManaged(table.properties());
+  }
+
   /** One for each deprecated column; refused for those that have to stay for now. */
   public List<Change> changes() {
     return List.copyOf(changes);

@@ -76,14 +76,16 @@ final class RowChecks {
   private void planBackfill() {
     List<DataFile> files =
         TargetRows.plan(table, Expressions.alwaysTrue()).stream().map(FileScanTask::file).toList();
+    long rows = files.stream().mapToLong(DataFile::recordCount).sum();
     Change change =
         Change.safe(
             Change.Kind.BACKFILL,
             null,
             String.format(
                 Locale.ROOT,
-                "Rewrite %,d rows in %,d %s (%s) to fill in %s",
-                files.stream().mapToLong(DataFile::recordCount).sum(),
+                "Rewrite %,d %s in %,d %s (%s) to fill in %s",
+                rows,
+                rows == 1 ? "row" : "rows",
                 files.size(),
                 files.size() == 1 ? "file" : "files",
                 size(files.stream().mapToLong(DataFile::fileSizeInBytes).sum()),

@@ -95,6 +95,19 @@ public final class TablePlan {
     return changes.stream().anyMatch(Change::refused);
   }
 
+  /** A line for each refused change. */
+  public String refusals() {
+    return changes.stream()
+        .filter(Change::refused)
+        .map(change -> declared.name() + ": " + change)
+        .collect(joining("\n"));
+  }
+
+  /** Whether applying would commit nothing, not even a note of what the file states. */
+  public boolean isSettled() {
+    return changes.isEmpty() && edit != null && edit.isEmpty();
+  }
+
   public boolean needsBackfill() {
     return !backfilled.isEmpty();
   }
@@ -151,12 +164,7 @@ public final class TablePlan {
 
   private TableEdit stage(Backfill backfill) {
     if (isRefused()) {
-      throw new IceliftException(
-          Fault.CONFIG,
-          changes.stream()
-              .filter(Change::refused)
-              .map(change -> declared.name() + ": " + change)
-              .collect(joining("\n")));
+      throw new IceliftException(Fault.CONFIG, refusals());
     }
     if (needsBackfill()) {
       backfill.stage(requireNonNull(edit), backfilled);

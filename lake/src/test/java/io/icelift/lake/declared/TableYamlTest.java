@@ -216,12 +216,6 @@ class TableYamlTest {
         .isInstanceOf(IceliftException.class);
   }
 
-  @Test
-  void tellsYamlFromSql() {
-    assertThat(TableYaml.isDeclaration(CUSTOMERS)).isTrue();
-    assertThat(TableYaml.isDeclaration("CREATE TABLE t (\ntable_name STRING)")).isFalse();
-  }
-
   private static List<DeclaredTable> read(String text) {
     return YAML.read(List.of(new TableFile("f", text)));
   }

@@ -1,0 +1,73 @@
+package io.icelift.server.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.icelift.load.Columns;
+import io.icelift.settings.ServerSettings.Token;
+import io.javalin.config.RoutesConfig;
+import io.javalin.http.Context;
+import io.javalin.http.ForbiddenResponse;
+import io.javalin.http.Header;
+import io.javalin.http.UnauthorizedResponse;
+import io.javalin.security.RouteRole;
+import java.security.MessageDigest;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Lets a request through to its route if its bearer token has the role for it. */
+record Authentication(List<Token> tokens) {
+  private static final Pattern BEARER = Pattern.compile("(?i)Bearer +(\\S+)");
+  private static final String CALLER = "icelift.caller";
+
+  void register(RoutesConfig routes) {
+    routes.beforeMatched(this::check);
+  }
+
+  /** The name of the token that a request came with. */
+  static String callerOf(Context request) {
+    return requireNonNull(request.attribute(CALLER));
+  }
+
+  private void check(Context request) {
+    Set<RouteRole> access = request.routeRoles();
+    if (access.contains(Access.ANYONE)) {
+      return;
+    }
+    Token token = authenticate(request);
+    if (access.stream()
+        .noneMatch(
+            role ->
+                role instanceof Access allowed
+                    && token.role().compareTo(requireNonNull(allowed.least())) >= 0)) {
+      throw new ForbiddenResponse(
+          "The token "
+              + token.name()
+              + " has the role "
+              + Columns.fold(token.role().name())
+              + ", which may not do this. Use one with a higher role.");
+    }
+    request.attribute(CALLER, token.name());
+  }
+
+  private Token authenticate(Context request) {
+    Matcher bearer =
+        BEARER.matcher(requireNonNullElse(request.header(Header.AUTHORIZATION), "").strip());
+    if (bearer.matches()) {
+      byte[] offered = bearer.group(1).getBytes(UTF_8);
+      for (Token token : tokens) {
+        if (MessageDigest.isEqual(offered, token.secret().getBytes(UTF_8))) {
+          return token;
+        }
+      }
+    }
+    request.header(Header.WWW_AUTHENTICATE, "Bearer");
+    throw new UnauthorizedResponse(
+        bearer.matches()
+            ? "The token is not known. Use one from server.tokens in the settings."
+            : "Send a token, in a header that reads 'Authorization: Bearer TOKEN'.");
+  }
+}
