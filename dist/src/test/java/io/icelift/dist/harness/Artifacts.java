@@ -25,6 +25,11 @@ public final class Artifacts {
     return property("icelift.checkout").resolve("dist/src/test/fixtures").resolve(name);
   }
 
+  /** A directory of examples/. */
+  public static Path example(String name) {
+    return property("icelift.checkout").resolve("examples").resolve(name);
+  }
+
   /** Unpacks the archive, so that the directory holds bin/ and lib/. */
   public static void unpackArchive(Path directory) throws IOException, InterruptedException {
     Command.of(Files.createDirectories(directory), "tar")

@@ -1,5 +1,7 @@
 package io.icelift.dist.harness;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,6 +31,17 @@ public final class Running implements AutoCloseable {
     while (process.isAlive() && !Files.readString(stderr).contains(text)) {
       Thread.sleep(5);
     }
+  }
+
+  /** Waits for the line of JSON that a command which stays up prints once it is ready. */
+  public JsonNode awaitJson() throws IOException, InterruptedException {
+    while (!Files.readString(stdout).endsWith("\n")) {
+      if (!process.isAlive()) {
+        throw new AssertionError("It ended: " + Files.readString(stderr));
+      }
+      Thread.sleep(5);
+    }
+    return new ObjectMapper().readTree(stdout.toFile());
   }
 
   /** Sends SIGTERM to the process that was started, and to no other. */
