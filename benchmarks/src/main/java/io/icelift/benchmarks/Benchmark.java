@@ -21,7 +21,8 @@ import picocli.CommandLine.Parameters;
 /** Runs benchmarks. Results go to stdout, and each single time to stderr. */
 @Command(name = "scripts/benchmark", mixinStandardHelpOptions = true)
 public final class Benchmark implements Callable<Integer> {
-  @Parameters(description = "Workloads or the groups headline, width and growth. Default: all.")
+  @Parameters(
+      description = "Workloads or the groups headline, width, growth and schema. Default: all.")
   private List<String> names = new ArrayList<>();
 
   @Option(names = "--runs", description = "Timed runs of each contender. Default: 5.")
@@ -62,6 +63,7 @@ public final class Benchmark implements Callable<Integer> {
                       new Entry("growth", "scale-" + scale, () -> growth.smallHeap(scale))));
       entries.add(new Entry("growth", "half", growth::halfTheTable));
       entries.add(new Entry("growth", "nights", growth::hundredNights));
+      entries.add(new Entry("schema", "schema", () -> SchemaApi.run(lab, runs)));
 
       Set<String> known =
           entries.stream()
