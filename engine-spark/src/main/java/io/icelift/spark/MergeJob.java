@@ -8,6 +8,7 @@ import io.icelift.lake.merge.Merge;
 import io.icelift.lake.merge.MergeRules;
 import io.icelift.lake.merge.Sieve;
 import io.icelift.lake.merge.TargetEntries;
+import io.icelift.lake.row.Block;
 import io.icelift.lake.row.RowMapping;
 import io.icelift.lake.row.RowScope;
 import io.icelift.lake.write.Delta;
@@ -30,13 +31,9 @@ import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.relocated.com.google.common.collect.Iterators;
 import org.apache.iceberg.util.BinPacking;
-import org.apache.spark.HashPartitioner;
-import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
-import org.apache.spark.storage.StorageLevel;
-import scala.Tuple2;
 
 /**
  * Spreads a {@link Merge} over Spark. Incoming rows are first packed onto the executors' disks,
@@ -53,9 +50,6 @@ final class MergeJob implements AutoCloseable {
 
   private static final long FEWEST_ROWS_PER_TASK = 200_000;
   private static final long ROWS_WORTH_OPENING_A_FILE = 10_000;
-
-  // What a part wrote travels beside its deletions, under this file number.
-  private static final int WRITTEN = -1;
 
   private final JavaSparkContext spark;
   private final MergeRules rules;
@@ -109,10 +103,7 @@ final class MergeJob implements AutoCloseable {
       return;
     }
     taken.add(packed);
-    // A lost block must fail the load: reading it again could give rows that the census missed.
-    packed.persist(StorageLevel.DISK_ONLY()).rdd().localCheckpoint();
-    Rdds.collect(packed, items -> Iterators.filter(items, Census.class).next())
-        .forEach(census::add);
+    Rdds.keep(packed, Census.class).forEach(census::add);
   }
 
   private void keepInPlace(JavaRDD<Serializable> packed) {
@@ -120,7 +111,7 @@ final class MergeJob implements AutoCloseable {
     Rdds.Step<Iterator<Serializable>, Census> keep =
         items -> {
           Serializable item = items.next();
-          for (; item instanceof Entries.Block block; item = items.next()) {
+          for (; item instanceof Block block; item = items.next()) {
             blocks.add(scratch.store(block.bytes(), block.bytes().length));
           }
           return (Census) item;
@@ -129,9 +120,7 @@ final class MergeJob implements AutoCloseable {
     taken.add(
         Rdds.mapPartitions(
             Rdds.of(spark, List.of(blocks)),
-            all ->
-                Iterators.transform(
-                    all.next().iterator(), block -> new Entries.Block(0, block.get()))));
+            all -> Iterators.transform(all.next().iterator(), block -> new Block(0, block.get()))));
   }
 
   Delta run(List<FileScanTask> candidates) {
@@ -171,10 +160,7 @@ final class MergeJob implements AutoCloseable {
 
   @Override
   public void close() {
-    // The RDD's own method would warn that it cannot be computed again.
-    taken.stream()
-        .filter(rdd -> !Rdds.runsInPlace(rdd))
-        .forEach(rdd -> spark.sc().unpersistRDD(rdd.id(), false));
+    taken.stream().filter(rdd -> !Rdds.runsInPlace(rdd)).forEach(Rdds::forget);
     scratch.close();
   }
 
@@ -189,7 +175,7 @@ final class MergeJob implements AutoCloseable {
         cursors,
         cursor -> {
           Census census = new Census(rules, mostHashes);
-          Iterator<Entries.Block> blocks =
+          Iterator<Block> blocks =
               new IncomingEntries(cursor.next(), shape, mapping, rules, census).inBlocks(1);
           return Iterators.concat(blocks, List.<Serializable>of(census).iterator());
         });
@@ -225,12 +211,13 @@ final class MergeJob implements AutoCloseable {
       int parts,
       MergeRules rules,
       StagedFiles files) {
-    JavaRDD<byte[]> incomingByPart =
-        byPart(
+    JavaRDD<Block> incomingByPart =
+        Rdds.shuffled(
             Rdds.mapPartitions(incoming, items -> Entries.of(blocksOf(items)).inBlocks(parts)),
-            parts);
-    JavaRDD<byte[]> targetByPart =
-        byPart(
+            parts,
+            Block::part);
+    JavaRDD<Block> targetByPart =
+        Rdds.shuffled(
             Rdds.mapPartitions(
                 candidates,
                 some -> {
@@ -243,41 +230,46 @@ final class MergeJob implements AutoCloseable {
                   var unused = TaskWatch.atEnd(entries::close);
                   return entries.inBlocks(parts);
                 }),
-            parts);
-    JavaRDD<Tuple2<Integer, Serializable>> merged =
-        incomingByPart.zipPartitions(
-            targetByPart,
-            (blocks, target) -> {
+            parts,
+            Block::part);
+    JavaRDD<Serializable> merged =
+        Rdds.mapPartitions(
+            Rdds.zipped(incomingByPart, targetByPart),
+            only -> {
+              Rdds.Sides<Block> sides = only.next();
               List<Merge.Deletion> deletions = new ArrayList<>();
-              List<Tuple2<Integer, Serializable>> results = new ArrayList<>();
-              results.add(
-                  new Tuple2<>(
-                      WRITTEN,
-                      files.write(
-                          taskFiles ->
-                              mergePart(taskFiles, rules, blocks, Entries.of(target), deletions))));
-              deletions.forEach(deletion -> results.add(new Tuple2<>(deletion.file(), deletion)));
-              return results.iterator();
+              Entries target = Entries.of(blocksOf(sides.second()));
+              Delta written =
+                  files.write(
+                      taskFiles ->
+                          mergePart(taskFiles, rules, blocksOf(sides.first()), target, deletions));
+              return Iterators.concat(
+                  List.<Serializable>of(written).iterator(), deletions.iterator());
             });
     // Regrouped by file, because a data file gets one delete file however many parts touch it.
+    JavaRDD<Serializable> byFile =
+        Rdds.shuffled(
+            merged,
+            candidates.getNumPartitions(),
+            result -> result instanceof Merge.Deletion deletion ? deletion.file() : 0);
     return Delta.sum(
-        JavaPairRDD.fromJavaRDD(merged)
-            .partitionBy(new HashPartitioner(candidates.getNumPartitions()))
-            .values()
-            .glom()
-            .map(
-                results -> {
-                  List<Delta> deltas = new ArrayList<>();
-                  List<Merge.Deletion> deletions = new ArrayList<>();
-                  Iterators.filter(results.iterator(), Delta.class).forEachRemaining(deltas::add);
-                  Iterators.filter(results.iterator(), Merge.Deletion.class)
-                      .forEachRemaining(deletions::add);
-                  deltas.add(
-                      files.write(
-                          taskFiles -> delete(taskFiles, deletions, allCandidates.value())));
-                  return Delta.sum(deltas);
-                })
-            .collect());
+        Rdds.collect(
+            byFile,
+            results -> {
+              List<Delta> deltas = new ArrayList<>();
+              List<Merge.Deletion> deletions = new ArrayList<>();
+              results.forEachRemaining(
+                  result -> {
+                    if (result instanceof Merge.Deletion deletion) {
+                      deletions.add(deletion);
+                    } else {
+                      deltas.add((Delta) result);
+                    }
+                  });
+              deltas.add(
+                  files.write(taskFiles -> delete(taskFiles, deletions, allCandidates.value())));
+              return Delta.sum(deltas);
+            }));
   }
 
   private static Delta mergePart(
@@ -310,14 +302,7 @@ final class MergeJob implements AutoCloseable {
     return Delta.sum(deltas);
   }
 
-  private static JavaRDD<byte[]> byPart(JavaRDD<Entries.Block> blocks, int parts) {
-    return blocks
-        .mapToPair(block -> new Tuple2<>(block.part(), block.bytes()))
-        .partitionBy(new HashPartitioner(parts))
-        .values();
-  }
-
-  private static Iterator<byte[]> blocksOf(Iterator<Serializable> items) {
-    return Iterators.transform(Iterators.filter(items, Entries.Block.class), Entries.Block::bytes);
+  private static Iterator<byte[]> blocksOf(Iterator<? extends Serializable> items) {
+    return Iterators.transform(Iterators.filter(items, Block.class), Block::bytes);
   }
 }

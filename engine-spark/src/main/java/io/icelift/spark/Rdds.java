@@ -7,28 +7,36 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.apache.iceberg.relocated.com.google.common.collect.Iterators;
 import org.apache.spark.Dependency;
+import org.apache.spark.HashPartitioner;
 import org.apache.spark.Partition;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.rdd.CoalescedRDD;
 import org.apache.spark.rdd.RDD;
+import org.apache.spark.rdd.ShuffledRDD;
+import org.apache.spark.rdd.ZippedPartitionsRDD2;
+import org.apache.spark.storage.StorageLevel;
 import scala.Option;
+import scala.Tuple2;
 import scala.collection.JavaConverters;
 import scala.reflect.ClassTag;
 import scala.reflect.ClassTag$;
 import scala.runtime.AbstractFunction2;
 
 /**
- * The few RDD operations that every load uses. Spark's own parse the bytecode of each closure's
- * class on every call, which takes longer than loading a small table does.
+ * The RDD operations that loads use. Spark's own parse the bytecode of each closure's class on
+ * every call, which takes longer than loading a small table does.
  */
 @SuppressWarnings("deprecation") // JavaConverters is the one bridge that Scala 2.12 and 2.13 share.
 final class Rdds {
   private Rdds() {}
 
   interface Step<A, B> extends Function<A, B>, Serializable {}
+
+  record Sides<T>(Iterator<T> first, Iterator<T> second) {}
 
   /** One partition for each item. */
   static <T> JavaRDD<T> of(JavaSparkContext spark, List<T> items) {
@@ -37,6 +45,41 @@ final class Rdds {
 
   static <A, B> JavaRDD<B> mapPartitions(JavaRDD<A> input, Step<Iterator<A>, Iterator<B>> step) {
     return new Mapped<>(input.rdd(), step).toJavaRDD();
+  }
+
+  /** Items with the same number meet in one of so many partitions. */
+  static <T> JavaRDD<T> shuffled(JavaRDD<T> input, int partitions, Step<T, Integer> numberOf) {
+    JavaRDD<Tuple2<Integer, T>> numbered =
+        mapPartitions(
+            input,
+            items -> Iterators.transform(items, item -> new Tuple2<>(numberOf.apply(item), item)));
+    RDD<Tuple2<Integer, T>> moved =
+        new ShuffledRDD<Integer, T, T>(
+            numbered.rdd(), new HashPartitioner(partitions), tag(), tag(), tag());
+    return mapPartitions(moved.toJavaRDD(), pairs -> Iterators.transform(pairs, Tuple2::_2));
+  }
+
+  /** One item for each pair of partitions. */
+  static <T> JavaRDD<Sides<T>> zipped(JavaRDD<T> first, JavaRDD<T> second) {
+    return new ZippedPartitionsRDD2<T, T, Sides<T>>(
+            first.context(), new Zip<>(), first.rdd(), second.rdd(), false, tag(), tag(), tag())
+        .toJavaRDD();
+  }
+
+  /**
+   * Runs a job that leaves the items on the executors' disks, until {@link #forget}. A lost one
+   * fails the next job: reading the source again could give other rows.
+   *
+   * @param summary the class of the one item of each partition that the driver gets
+   */
+  static <S> List<S> keep(JavaRDD<Serializable> input, Class<S> summary) {
+    input.persist(StorageLevel.DISK_ONLY()).rdd().localCheckpoint();
+    return collect(input, items -> Iterators.filter(items, summary).next());
+  }
+
+  static void forget(JavaRDD<?> kept) {
+    // The RDD's own method would warn that it cannot be computed again.
+    kept.context().unpersistRDD(kept.id(), false);
   }
 
   static <T> JavaRDD<T> inOnePartition(JavaRDD<T> input) {
@@ -105,6 +148,23 @@ final class Rdds {
     @Override
     public B apply(TaskContext task, scala.collection.Iterator<A> items) {
       return step.open().apply(JavaConverters.asJavaIterator(items));
+    }
+  }
+
+  private static final class Zip<T>
+      extends AbstractFunction2<
+          scala.collection.Iterator<T>,
+          scala.collection.Iterator<T>,
+          scala.collection.Iterator<Sides<T>>>
+      implements Serializable {
+    private static final long serialVersionUID = 1L;
+
+    @Override
+    public scala.collection.Iterator<Sides<T>> apply(
+        scala.collection.Iterator<T> first, scala.collection.Iterator<T> second) {
+      Sides<T> sides =
+          new Sides<>(JavaConverters.asJavaIterator(first), JavaConverters.asJavaIterator(second));
+      return JavaConverters.asScalaIterator(List.of(sides).iterator());
     }
   }
 

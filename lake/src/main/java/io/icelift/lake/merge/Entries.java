@@ -1,7 +1,7 @@
 package io.icelift.lake.merge;
 
+import io.icelift.lake.row.Block;
 import io.icelift.lake.row.Bytes;
-import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -15,13 +15,6 @@ import org.jspecify.annotations.Nullable;
 public abstract class Entries implements AutoCloseable {
   private static final int BYTES_FOR_ALL_BLOCKS = 16 << 20;
   private static final int LARGEST_BLOCK = 1 << 20;
-
-  /**
-   * Entries that travel together, since engines pay per object that they move.
-   *
-   * @param part which of the pieces of a merge they belong to
-   */
-  public record Block(int part, byte[] bytes) implements Serializable {}
 
   Entries() {}
 
