@@ -20,30 +20,24 @@ import io.icelift.lake.maintain.Cutoff;
 import io.icelift.lake.merge.Census;
 import io.icelift.lake.merge.IncomingEntries;
 import io.icelift.lake.merge.MergeRules;
-import io.icelift.lake.row.RowMapper;
 import io.icelift.lake.row.RowMapping;
 import io.icelift.lake.row.RowScope;
 import io.icelift.lake.write.Delta;
 import io.icelift.lake.write.Destination;
 import io.icelift.lake.write.RowDeleter;
-import io.icelift.lake.write.RowWriter;
 import io.icelift.lake.write.TargetRows;
 import io.icelift.load.Columns;
 import io.icelift.maintain.MaintenanceResult;
 import io.icelift.spark.sql.TaskSql;
-import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.iceberg.FileScanTask;
-import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.spark.api.java.JavaRDD;
@@ -67,14 +61,11 @@ final class SparkStagedLoad implements StagedLoad {
   private final SparkMaintenance maintenance;
   private final @Nullable RowScope aged;
   private Table table;
-  private Streamed streamed = new Streamed(Delta.EMPTY, 0, 0);
+  private StreamJob.Result streamed = StreamJob.Result.NOTHING;
   private @Nullable MergeJob merge;
   private Delta delta = Delta.EMPTY;
   private long rowsCleared;
   private long invalidInSql;
-
-  /** Rows that were written as they came. */
-  private record Streamed(Delta delta, long invalidValues, long aged) implements Serializable {}
 
   private SparkStagedLoad(
       LoadPlan plan,
@@ -215,7 +206,7 @@ final class SparkStagedLoad implements StagedLoad {
         plan.matching() instanceof Matching.ByKey byKey
             && !(byKey.keyIsSourceKey() && feeds.enforcesSourceKey());
     if (plan.matching() instanceof Matching.None || !(meetsTarget || mayRepeatKeys)) {
-      streamed = reading(() -> stream(feeds.rows(false), files, mapping, aged), true);
+      streamed = reading(() -> new StreamJob(files, mapping, aged).run(feeds.rows(false)), true);
       return;
     }
     MergeJob job =
@@ -316,41 +307,6 @@ final class SparkStagedLoad implements StagedLoad {
         merge == null ? Expressions.alwaysTrue() : merge.targetRows(),
         false,
         syncsDeletes() && scope == null);
-  }
-
-  private static Streamed stream(
-      JavaRDD<RowCursor> cursors, StagedFiles files, RowMapping mapping, @Nullable RowScope aged) {
-    List<Streamed> parts =
-        Rdds.collect(cursors, cursor -> streamOne(cursor.next(), files, mapping, aged));
-    return new Streamed(
-        Delta.sum(parts.stream().map(Streamed::delta).toList()),
-        parts.stream().mapToLong(Streamed::invalidValues).sum(),
-        parts.stream().mapToLong(Streamed::aged).sum());
-  }
-
-  private static Streamed streamOne(
-      RowCursor cursor, StagedFiles files, RowMapping mapping, @Nullable RowScope aged) {
-    Attempt attempt = Attempt.current();
-    RowMapper mapper = new RowMapper(mapping);
-    Predicate<StructLike> isAged = aged == null ? row -> false : aged.tester(mapping.target());
-    LongAdder agedRows = new LongAdder();
-    Delta written =
-        files.write(
-            taskFiles -> {
-              try (RowWriter writer = new RowWriter(taskFiles)) {
-                while (cursor.next()) {
-                  attempt.stopIfKilled();
-                  StructLike row = mapper.map(cursor.row());
-                  if (isAged.test(row)) {
-                    agedRows.increment();
-                  } else {
-                    writer.write(row);
-                  }
-                }
-                return writer.finish();
-              }
-            });
-    return new Streamed(written, cursor.invalidValues() + mapper.invalidValues(), agedRows.sum());
   }
 
   private static Delta clear(

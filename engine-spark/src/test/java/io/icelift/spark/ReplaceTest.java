@@ -4,7 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.icelift.error.Fault;
 import io.icelift.testkit.Server;
+import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class ReplaceTest extends LoadTestBase {
   @OnEveryServerAndRoute
@@ -134,5 +137,26 @@ class ReplaceTest extends LoadTestBase {
     assertEqualsSource(job, "wide", "id, part, LENGTH(filler), LEFT(filler, 5)");
     assertThat(TestLake.sql("SELECT count(*) FROM " + job.target() + ".files"))
         .containsExactly("7");
+  }
+
+  @ParameterizedTest
+  @EnumSource(Route.class)
+  void aPartitionThatIsSpreadOverTheSplitsGetsOneFile(Route route) {
+    Job job =
+        table(Server.POSTGRESQL, "sales", "id INT PRIMARY KEY, shop TEXT, amount INT")
+            .through(route, "replace")
+            .set("partition_by", "shop");
+    source.execute(
+        "INSERT INTO sales SELECT n, NULLIF('s' || n % 20, 's3'), n * 7 FROM generate_series(1, 310000) n",
+        "ANALYZE sales");
+    assertThat(job.run().rowsWritten()).isEqualTo(310_000);
+    assertThat(
+            job.rows(
+                "count(DISTINCT id), count(shop), sum(amount - id * 7), count_if(shop <> 's' || id % 20)"))
+        .containsExactly("310000|294500|0|0");
+    // Each of the three splits also streams the partition of its first row.
+    List<String> files = TestLake.sql("SELECT file_path FROM " + job.target() + ".files");
+    assertThat(files).hasSizeBetween(21, 23);
+    assertThat(job.strayFiles()).isEmpty();
   }
 }

@@ -1,5 +1,8 @@
 package io.icelift.lake.write;
 
+import static java.util.Objects.requireNonNull;
+
+import io.icelift.lake.row.Block;
 import io.icelift.lake.row.Bytes;
 import io.icelift.lake.row.DefaultedRow;
 import io.icelift.lake.row.Row;
@@ -9,6 +12,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileFormat;
@@ -17,6 +21,7 @@ import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.io.RollingDataWriter;
+import org.apache.iceberg.relocated.com.google.common.collect.Iterators;
 import org.apache.iceberg.util.ByteBuffers;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +30,9 @@ import org.jspecify.annotations.Nullable;
  * number of partitions. The first partition streams; rows of the others wait in a {@link Spool}.
  */
 public final class RowWriter implements AutoCloseable {
+  private static final long BYTES_WORTH_A_FILE = 64 << 20;
+  private static final long TOO_FEW_BYTES_TO_JUDGE = 16 << 10;
+
   private final TaskFiles files;
   private final Schema columns;
   private final PartitionSpec spec;
@@ -34,6 +42,7 @@ public final class RowWriter implements AutoCloseable {
   private final Bytes packed = new Bytes();
   private final Spool<PartitionKey> waiting = new Spool<>();
   private final List<DataFile> written = new ArrayList<>();
+  private long rows;
   private @Nullable PartitionKey streaming;
   private @Nullable RollingDataWriter<StructLike> writer;
 
@@ -53,6 +62,7 @@ public final class RowWriter implements AutoCloseable {
       partition.partition(stored);
       own(partition);
     }
+    rows++;
     if (writer == null) {
       streaming = partition == null ? null : partition.copy();
       writer = open(streaming);
@@ -60,8 +70,36 @@ public final class RowWriter implements AutoCloseable {
     if (partition == null || partition.equals(streaming)) {
       writer.write(stored);
     } else {
-      waiting.add(partition, PartitionKey::copy, codec.write(row, packed.clear()));
+      waiting.add(partition, PartitionKey::copy, codec.write(row, packed.clear()), rows);
     }
+  }
+
+  /** Takes rows that {@link #passOnThinPartitions} gave. */
+  public void write(Block block) {
+    PartitionKey key = requireNonNull(partition);
+    byte[] bytes = block.bytes();
+    StructLike first = codec.read(ByteBuffer.wrap(bytes), new Row(columns.columns().size()));
+    key.partition(defaulted.of(first));
+    own(key);
+    waiting.add(key, PartitionKey::copy, packed.clear().put(bytes, 0, bytes.length), rows);
+  }
+
+  /**
+   * Gives up the partitions that would get a small file here and, to judge by how scattered their
+   * rows came, from the other writers too. The blocks can be read until this writer is closed.
+   */
+  public Iterator<Block> passOnThinPartitions(int writers) {
+    List<Iterator<Block>> thin = new ArrayList<>();
+    for (PartitionKey key : waiting.groups()) {
+      // A few rows that happen to lie close together tell nothing.
+      boolean scattered =
+          waiting.span(key) > rows / 2 || waiting.bytes(key) < TOO_FEW_BYTES_TO_JUDGE;
+      if (scattered && waiting.bytes(key) < BYTES_WORTH_A_FILE) {
+        int part = Math.floorMod(spec.partitionToPath(key).hashCode(), writers);
+        thin.add(Iterators.transform(waiting.remove(key), bytes -> new Block(part, bytes)));
+      }
+    }
+    return Iterators.concat(thin.iterator());
   }
 
   /** Writes what is waiting, and gives all the files. */
@@ -69,15 +107,13 @@ public final class RowWriter implements AutoCloseable {
     finishFile();
     Row row = new Row(columns.columns().size());
     for (PartitionKey next : waiting.groups()) {
-      RollingDataWriter<StructLike> nextWriter = open(next);
-      writer = nextWriter;
-      waiting.drain(
-          next,
-          rows -> {
-            while (rows.hasRemaining()) {
-              nextWriter.write(defaulted.of(codec.read(rows, row)));
-            }
-          });
+      writer = open(next);
+      for (Iterator<byte[]> runs = waiting.remove(next); runs.hasNext(); ) {
+        ByteBuffer run = ByteBuffer.wrap(runs.next());
+        while (run.hasRemaining()) {
+          writer.write(defaulted.of(codec.read(run, row)));
+        }
+      }
       finishFile();
     }
     return Delta.adding(written);

@@ -3,14 +3,14 @@ package io.icelift.lake.write;
 import static java.util.Objects.requireNonNull;
 
 import io.icelift.lake.row.Bytes;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import org.apache.iceberg.relocated.com.google.common.collect.Iterators;
 
 /** Groups packed rows, in memory while they are few and in a temporary file beyond that. */
 final class Spool<K> implements AutoCloseable {
@@ -22,18 +22,31 @@ final class Spool<K> implements AutoCloseable {
 
   private static final class Group {
     private final List<Supplier<byte[]>> spilled = new ArrayList<>();
+    private final long first;
+    private long last;
+    private long size;
     private Bytes rows = new Bytes();
+
+    Group(long first) {
+      this.first = first;
+    }
   }
 
-  /** Takes a key that is reused, and how to copy it. */
-  void add(K key, UnaryOperator<K> copy, Bytes row) {
+  /**
+   * Takes a key that is reused, and how to copy it.
+   *
+   * @param position how many rows have come before, to this spool or not
+   */
+  void add(K key, UnaryOperator<K> copy, Bytes rows, long position) {
     Group group = groups.get(key);
     if (group == null) {
-      group = new Group();
+      group = new Group(position);
       groups.put(copy.apply(key), group);
     }
-    group.rows.put(row);
-    bytesInMemory += row.size();
+    group.rows.put(rows);
+    group.last = position;
+    group.size += rows.size();
+    bytesInMemory += rows.size();
     if (bytesInMemory > MOST_BYTES_IN_MEMORY) {
       spill();
     }
@@ -43,11 +56,23 @@ final class Spool<K> implements AutoCloseable {
     return List.copyOf(groups.keySet());
   }
 
-  /** Hands over a group's rows in the order they came, as runs of whole rows. */
-  void drain(K key, Consumer<ByteBuffer> reader) {
+  long bytes(K key) {
+    return requireNonNull(groups.get(key)).size;
+  }
+
+  /** How far apart a group's first and last rows came. */
+  long span(K key) {
+    Group group = requireNonNull(groups.get(key));
+    return group.last - group.first;
+  }
+
+  /** Takes a group out: runs of whole rows, in the order they came, until the spool is closed. */
+  Iterator<byte[]> remove(K key) {
     Group group = requireNonNull(groups.remove(key));
-    group.spilled.forEach(rows -> reader.accept(ByteBuffer.wrap(rows.get())));
-    reader.accept(ByteBuffer.wrap(group.rows.array(), 0, group.rows.size()));
+    if (group.rows.size() > 0) {
+      group.spilled.add(group.rows::toArray);
+    }
+    return Iterators.transform(group.spilled.iterator(), Supplier::get);
   }
 
   @Override
