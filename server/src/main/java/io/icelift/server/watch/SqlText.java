@@ -1,11 +1,14 @@
 package io.icelift.server.watch;
 
+import io.icelift.config.YamlNodes;
 import io.icelift.settings.Setting;
 import io.icelift.sql.SqlScripts;
 import io.icelift.sql.SqlSyntax;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.regex.Pattern;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.DumperOptions.ScalarStyle;
 import org.yaml.snakeyaml.nodes.MappingNode;
@@ -20,11 +23,12 @@ final class SqlText {
 
   static final String TAKEN_FOR_A_KEY = "YAML takes the ': ' in this SQL for a key. " + REMEDY;
 
-  private final List<String> lines;
+  // YAML's marks count code points.
+  private final int[] file;
+  private final Set<Node> examined = Collections.newSetFromMap(new IdentityHashMap<>());
 
   SqlText(String file) {
-    // The line breaks that YAML counts.
-    this.lines = List.of(file.split("\r\n|[\r\n\u0085\u2028\u2029]", -1));
+    this.file = file.codePoints().toArray();
   }
 
   /** A script as it stands, or the statements of a list as one script. Null if nothing is given. */
@@ -49,7 +53,9 @@ final class SqlText {
       throw sql.refusal(TAKEN_FOR_A_KEY);
     }
     String text = YamlFile.text(sql);
-    if (node != null && text != null && sql.checked(() -> swallowsALine(node, text))) {
+    if (node instanceof ScalarNode scalar
+        && examined.add(scalar)
+        && sql.checked(() -> swallowsALine(scalar))) {
       throw sql.refusal(
           "YAML joins these lines, so the -- comment would hide the SQL after it. " + REMEDY);
     }
@@ -57,22 +63,18 @@ final class SqlText {
   }
 
   /** As in {@code DELETE FROM t -- old rows} with its WHERE on the next line, under {@code >}. */
-  private boolean swallowsALine(Node node, String text) {
-    if (node instanceof ScalarNode scalar && scalar.getScalarStyle() == ScalarStyle.LITERAL) {
+  private boolean swallowsALine(ScalarNode sql) {
+    if (sql.getScalarStyle() == ScalarStyle.LITERAL || !sql.getValue().contains("--")) {
       return false;
     }
-    String unfolded = text;
-    int last = Math.min(node.getEndMark().getLine(), lines.size() - 1);
-    for (int i = node.getStartMark().getLine(); i < last; i++) {
-      int dashes = lines.get(i).indexOf("--");
-      if (dashes >= 0) {
-        String comment = lines.get(i).substring(dashes).strip();
-        for (String spelling : List.of(comment, comment.replace("''", "'"))) {
-          unfolded = unfolded.replaceAll("(" + Pattern.quote(spelling) + ") +(?=\\S)", "$1\n");
-        }
-      }
-    }
-    return !unfolded.equals(text) && !tokens(unfolded).equals(tokens(text));
+    int start = sql.getStartMark().getIndex();
+    String source = new String(file, start, sql.getEndMark().getIndex() - start);
+    // YAML keeps a line break that a blank line follows. An escaped one is not meant to be kept.
+    String lineBreak =
+        sql.getScalarStyle() == ScalarStyle.DOUBLE_QUOTED ? "(?<![\\\\\r])\\R" : "\\R";
+    return YamlNodes.compose(source.replaceAll(lineBreak, "\n\n"), /* mergeKeys= */ false)
+            instanceof ScalarNode unfolded
+        && !tokens(unfolded.getValue()).equals(tokens(sql.getValue()));
   }
 
   private static String tokens(String sql) {

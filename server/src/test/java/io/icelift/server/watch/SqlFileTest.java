@@ -107,6 +107,12 @@ class SqlFileTest {
         .containsExactly(script("statement_1", 1, "DELETE FROM t WHERE a = '--' AND b -- last"));
   }
 
+  @Test
+  void aCommentThatAYamlWriterHasWrappedIsFine() {
+    assertThat(parse("- \"DELETE FROM t -- old\\\r\n  \\ ones\\nWHERE b\"").rows())
+        .containsExactly(script("statement_1", 1, "DELETE FROM t -- old ones\nWHERE b"));
+  }
+
   static Stream<Arguments> brokenFiles() {
     return Stream.of(
         Arguments.of("", "line 1: the file is empty"),
@@ -138,6 +144,12 @@ class SqlFileTest {
         Arguments.of("- \"DELETE FROM t -- old\n  WHERE d < 5\"", "line 1: YAML joins these lines"),
         Arguments.of(
             "- 'DELETE FROM t -- it''s old\n  WHERE d < 5'", "line 1: YAML joins these lines"),
+        Arguments.of(
+            "- \"DELETE FROM t -- \\\"old\\\"\n  WHERE d\"", "line 1: YAML joins these lines"),
+        Arguments.of(
+            "\uFEFF# \uD83D\uDE00\r\n- &a 'DELETE FROM t -- old\r\n  WHERE d'",
+            "line 2: YAML joins these lines"),
+        Arguments.of("- >\n" + "  x -- y\n".repeat(60_000), "line 1: YAML joins these lines"),
         Arguments.of(
             "tasks: []\nschedule_cron: daily", "line 2: schedule_cron: 'daily' is not a cron"),
         Arguments.of("tasks: []\nschedule_cron: 0 0 0 1 1 ? 2001", "never fires"),
