@@ -102,6 +102,8 @@ final class Root {
 
   Scanned scan() {
     try {
+      // So that a failure is reported under the task's own name.
+      task();
       Scanner.Finding finding = turns.take(kind.toString(), waited -> scanner.scan());
       lastRefusal = null;
       return new Scanned(finding.scan(), finding.configVersion(), null);

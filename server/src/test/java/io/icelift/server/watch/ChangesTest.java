@@ -177,6 +177,10 @@ class ChangesTest {
       assertThat(site.launcher.checks.get(1).subs())
           .extracting(SubRow::mainCode)
           .containsOnly("ddl");
+
+      site.write(SQL, "");
+      site.scan();
+      assertThat(site.webhook.bodies()).singleElement().asString().contains("\"main_code\":\"ddl\"");
     }
   }
 
