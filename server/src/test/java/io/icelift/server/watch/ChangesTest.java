@@ -180,7 +180,10 @@ class ChangesTest {
 
       site.write(SQL, "");
       site.scan();
-      assertThat(site.webhook.bodies()).singleElement().asString().contains("\"main_code\":\"ddl\"");
+      assertThat(site.webhook.bodies())
+          .singleElement()
+          .asString()
+          .contains("\"main_code\":\"ddl\"");
     }
   }
 
