@@ -7,25 +7,17 @@ import org.jspecify.annotations.Nullable;
 
 /** What a watched directory is for, and its defaults. */
 public enum Kind {
-  // One at a time, so that a namespace is there before its tables.
-  CREATE_TABLE("icebergCreateTableTask", "CreateTable", 1, null, 5),
-  AGING("icebergAgingTask", "Aging", 4, "0 0 2 * * ?", 10);
+  CREATE_TABLE("icebergCreateTableTask", "CreateTable", null, 5),
+  AGING("icebergAgingTask", "Aging", "0 0 2 * * ?", 10);
 
   final String mainCode;
   final String processor;
-  final int concurrency;
   final @Nullable String cron;
   private final int firstScanSeconds;
 
-  Kind(
-      String mainCode,
-      String processor,
-      int concurrency,
-      @Nullable String cron,
-      int firstScanSeconds) {
+  Kind(String mainCode, String processor, @Nullable String cron, int firstScanSeconds) {
     this.mainCode = mainCode;
     this.processor = processor;
-    this.concurrency = concurrency;
     this.cron = cron;
     this.firstScanSeconds = firstScanSeconds;
   }

@@ -67,7 +67,7 @@ final class Scanner {
     YamlFile appFile = files.readOrCreate(AppConfig.FILE, AppConfig.render(kind, sparkConf));
     YamlFile configFile = files.readOrCreate(TaskConfig.FILE, TaskConfig.render(kind));
     Map<String, String> resources = AppConfig.parse(appFile);
-    TaskConfig config = TaskConfig.parse(configFile, kind);
+    TaskConfig config = TaskConfig.parse(configFile);
 
     // Before sql.yaml is read, so that an older file can never overwrite a newer one's rows.
     Optional<WatchState> state = store.stateOf(config.mainCode());

@@ -13,16 +13,17 @@ import org.jspecify.annotations.Nullable;
 record TaskConfig(String mainCode, String concurrency, @Nullable String options) {
   static final String FILE = "config.yaml";
 
+  // A file reads as a script: a namespace before its tables, a DELETE before the expiry.
+  private static final String IN_ORDER = "1";
+
   static byte[] render(Kind kind) {
-    return Templates.render(
-        FILE, Map.of("main_code", kind.mainCode, "concurrency", String.valueOf(kind.concurrency)));
+    return Templates.render(FILE, Map.of("main_code", kind.mainCode, "concurrency", IN_ORDER));
   }
 
-  static TaskConfig parse(YamlFile file, Kind kind) {
+  static TaskConfig parse(YamlFile file) {
     Setting root = file.root().allowing("main_code", "concurrency", "options");
     String code = YamlFile.code(root.get("main_code"));
-    String concurrency =
-        requireNonNullElse(YamlFile.text(root.get("concurrency")), "" + kind.concurrency);
+    String concurrency = requireNonNullElse(YamlFile.text(root.get("concurrency")), IN_ORDER);
     new TaskConfig(code, concurrency, null).check(root.get("concurrency"));
     TaskConfig config = new TaskConfig(code, concurrency, YamlFile.options(root.get("options")));
     config.check(root.get("options"));
