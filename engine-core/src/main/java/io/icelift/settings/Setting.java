@@ -23,8 +23,6 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
@@ -40,7 +38,6 @@ import org.yaml.snakeyaml.nodes.SequenceNode;
  * where 0123 is still the text that was typed and every value knows its line.
  */
 public final class Setting {
-  private static final Pattern NO_BREAK_SPACE_IN_SYNTAX = Pattern.compile("(^ *-?|:)\u00A0");
 
   private final String file;
   private final List<String> path;
@@ -82,7 +79,7 @@ public final class Setting {
       refuseLoops(file, plain, Collections.newSetFromMap(new IdentityHashMap<>()));
       return new Setting(file, List.of(), 1, YamlNodes.compose(text, /* mergeKeys= */ true));
     } catch (MarkedYAMLException e) {
-      throw syntaxError(file, text, e);
+      throw new IceliftException(Fault.USAGE, file + ", " + YamlNodes.explain(text, e));
     } catch (YAMLException e) {
       throw new IceliftException(
           Fault.USAGE,
@@ -107,38 +104,6 @@ public final class Setting {
         refuseLoops(file, entry.getValueNode(), seen);
       }
     }
-  }
-
-  private static IceliftException syntaxError(String file, String text, MarkedYAMLException error) {
-    int line = error.getProblemMark().getLine();
-    int opened = error.getContextMark() == null ? line : error.getContextMark().getLine();
-    return new IceliftException(
-        Fault.USAGE,
-        "%s, line %d, column %d: not valid YAML%s. %s"
-            .formatted(
-                file,
-                line + 1,
-                error.getProblemMark().getColumn() + 1,
-                opened == line ? "" : " (in what starts on line " + (opened + 1) + ")",
-                remedy(text, line)));
-  }
-
-  private static String remedy(String text, int line) {
-    String found = text.lines().skip(line).findFirst().orElse("");
-    if (found.contains("\t")) {
-      return "Replace the tabs with spaces.";
-    }
-    if (found.startsWith("```")) {
-      return "Remove the ``` lines around it.";
-    }
-    // The parser stumbles only further on, so the cause may be on any line before.
-    List<String> lines = text.lines().limit(line + 1L).toList();
-    return IntStream.range(0, lines.size())
-        .filter(i -> NO_BREAK_SPACE_IN_SYNTAX.matcher(lines.get(i)).find())
-        .mapToObj(i -> "Replace the no-break space on line " + (i + 1) + " with a plain one.")
-        .findFirst()
-        .orElse(
-            "Check the indentation and brackets, and put quotes around a value that holds ${...} or any of : # * & ! @ %.");
   }
 
   public Setting get(String key) {

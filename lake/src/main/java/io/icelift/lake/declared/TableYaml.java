@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.icelift.config.Names;
 import io.icelift.config.TableName;
+import io.icelift.config.YamlNodes;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.error.Suggestions;
@@ -210,18 +211,13 @@ public final class TableYaml {
       if (!rounded.equals(text)) {
         return compose(file, rounded);
       }
-      Mark mark = e.getProblemMark();
-      String advice =
-          "Check the indentation and brackets, and put quotes around a value that holds any of : # * & ! @ % [ ].";
-      if (text.lines().skip(mark.getLine()).limit(1).anyMatch(line -> line.contains("\t"))) {
-        advice = "Replace the tabs with spaces.";
-      } else if (!text.contains("\n") && text.contains("columns:")) {
-        advice = "It has no line breaks: with curl, send a file by --data-binary, not by -d.";
-      }
+      boolean flattened = !text.contains("\n") && text.contains("columns:");
       throw new IceliftException(
           Fault.CONFIG,
-          "%s, line %d, column %d: not valid YAML (%s). %s"
-              .formatted(file, mark.getLine() + 1, mark.getColumn() + 1, e.getProblem(), advice),
+          flattened
+              ? file
+                  + " is not valid YAML, and has no line breaks. With curl, send a file by --data-binary, not by -d."
+              : file + ", " + YamlNodes.explain(text, e),
           e);
     } catch (YAMLException e) {
       throw new IceliftException(
