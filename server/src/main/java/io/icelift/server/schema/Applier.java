@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import io.icelift.engine.Cancellation;
 import io.icelift.error.IceliftException;
 import io.icelift.lake.Catalogs;
-import io.icelift.lake.declared.DeclaredTable;
 import io.icelift.lake.schema.TablePlan;
 import io.icelift.server.launch.Launch;
 import io.icelift.server.launch.Launcher;
@@ -110,6 +109,18 @@ final class Applier {
   }
 
   private SchemaApplyRow backfill(TablePlan plan, SchemaApplyRow row) {
+    // The request that held the lock before may have done it.
+    TablePlan fresh = planAgain(plan);
+    return fresh.needsBackfill() && !fresh.isRefused()
+        ? launch(fresh, row)
+        : Steps.applied(row, fresh, fresh.apply());
+  }
+
+  private TablePlan planAgain(TablePlan plan) {
+    return TablePlan.of(catalogs.get(plan.declared().name().catalog()), plan.declared());
+  }
+
+  private SchemaApplyRow launch(TablePlan plan, SchemaApplyRow row) {
     progress.accept("Backfilling " + row.tableName() + " in a launched run.");
     RunOutcome run =
         launcher.run(
@@ -127,8 +138,7 @@ final class Applier {
         return reported.get();
       }
       // It died, before its commit or after.
-      DeclaredTable declared = plan.declared();
-      return TablePlan.of(catalogs.get(declared.name().catalog()), declared).changes().isEmpty()
+      return planAgain(plan).changes().isEmpty()
           ? row.ended(Outcome.APPLIED, null)
           : row.ended(
               Outcome.FAILED,

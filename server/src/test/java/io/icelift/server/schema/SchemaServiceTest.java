@@ -4,6 +4,7 @@ import static io.icelift.server.schema.SchemaSite.CI;
 import static io.icelift.server.schema.SchemaSite.files;
 import static io.icelift.server.schema.SchemaSite.table;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.icelift.server.launch.RunOutcome;
 import io.icelift.server.schema.SchemaReply.TableChange;
@@ -36,6 +37,9 @@ class SchemaServiceTest {
   private static final String WITH_NOTE = ID + ", {name: note, type: string}";
   private static final String WITH_FLAG =
       ID + ", {name: ok, type: boolean, nullable: false, default: true}";
+
+  // The default codec comes with Spark.
+  private static final String GZIP = "table_properties: {write.parquet.compression-codec: gzip}";
 
   private SchemaSite site;
 
@@ -171,11 +175,9 @@ class SchemaServiceTest {
 
   @Test
   void aBackfillThatDiesChangesNothingAndTheNextFillsOldRows() throws IOException {
-    // The default codec comes with Spark.
-    String codec = "table_properties: {write.parquet.compression-codec: gzip}";
-    site.apply(table("fill.t", ID) + codec);
+    site.apply(table("fill.t", ID) + GZIP);
     site.append("fill.t", 7);
-    String file = table("fill.t", WITH_FLAG) + codec;
+    String file = table("fill.t", WITH_FLAG) + GZIP;
     assertThat(site.validate(file).changes().get(1).description())
         .startsWith("Rewrite 1 row in 1 file (");
     assertThat(site.launches).isEmpty();
@@ -192,6 +194,25 @@ class SchemaServiceTest {
     assertThat(site.service().history("fill.t", 2))
         .extracting(SchemaApplyRow::outcome)
         .containsExactly(Outcome.APPLIED, Outcome.FAILED);
+  }
+
+  @Test
+  void twoRequestsForOneBackfillLaunchOneRun() {
+    site.apply(table("fill.twice", ID) + GZIP);
+    site.append("fill.twice", 7);
+    String file = table("fill.twice", WITH_FLAG) + GZIP;
+    site.child =
+        launch -> {
+          await().until(() -> site.service().history("fill.twice", 9).size() == 3);
+          return site.backfillHere(launch);
+        };
+
+    CompletableFuture<SchemaReply> other = CompletableFuture.supplyAsync(() -> site.apply(file));
+
+    assertThat(List.of(site.apply(file), other.join()))
+        .flatMap(SchemaServiceTest::outcomes)
+        .containsExactlyInAnyOrder(Outcome.APPLIED, Outcome.UNCHANGED);
+    assertThat(site.launches).hasSize(1);
   }
 
   @Test
