@@ -139,6 +139,16 @@ public final class Catalogs implements AutoCloseable {
         properties.putIfAbsent("jdbc.socketTimeout", "120");
       }
     }
+    if (CatalogUtil.ICEBERG_CATALOG_TYPE_HIVE.equalsIgnoreCase(
+            properties.get(CatalogUtil.ICEBERG_CATALOG_TYPE))
+        && CatalogUtil.class.getResource("/org/apache/hadoop/hive/metastore/IMetaStoreClient.class")
+            == null) {
+      throw new IceliftException(
+          Fault.USAGE,
+          "Catalog "
+              + name
+              + " needs the Hive Metastore client, which is not on the class path. Copy its jars from your Spark into lib/runtime; docs/commands.md lists them.");
+    }
     return CatalogUtil.buildIcebergCatalog(name, properties, configuration);
   }
 }
