@@ -1,6 +1,5 @@
 package io.icelift.cli;
 
-import io.icelift.cli.output.Console;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.run.EtlV2MainRunner;
@@ -31,9 +30,7 @@ public final class CheckRowsCommand implements Action {
 
   /** The entry under spark-submit, which is always in client mode. */
   public static void main(String[] arguments) {
-    Invocation invocation = new Invocation(Host.SPARK_SUBMIT, Console.takeOverStandardStreams());
-    System.exit(
-        invocation.execute(invocation.commandLine(new CheckRowsCommand(invocation)), arguments));
+    SubmittedCommand.run(CheckRowsCommand::new, arguments);
   }
 
   @Override

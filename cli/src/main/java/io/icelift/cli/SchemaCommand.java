@@ -62,11 +62,6 @@ final class SchemaCommand {
       }
     }
 
-    @Override
-    public boolean usesEngine() {
-      return false;
-    }
-
     int print(SchemaReply reply) {
       invocation.print(reply, () -> SchemaReport.of(reply));
       return reply.verdict() == SchemaReply.Verdict.OK ? 0 : 1;

@@ -14,6 +14,7 @@ import io.icelift.settings.Settings;
 import io.icelift.store.ConfigStore;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -68,7 +69,11 @@ final class ServeCommand implements Action {
         ConfigStore store = workspace.openStore();
         SchemaService schema =
             new SchemaService(
-                settings, store, Launcher.of(settings), stop, invocation.console()::log);
+                settings,
+                store,
+                Launcher.of(settings),
+                stop,
+                LoggerFactory.getLogger(ServeCommand.class)::info);
         ApiServer server = new ApiServer(listen, store, schema);
         Watcher unusedWatcher = Watcher.start(settings, store)) {
       Listening listening = new Listening(server.url(), server.generatedToken());

@@ -9,6 +9,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -35,6 +36,9 @@ final class TableFiles {
             files.put(key, TableFile.decode(file.toString(), bytes));
           }
         }
+      } catch (NoSuchFileException e) {
+        throw new IceliftException(
+            Fault.USAGE, "There is no file " + e.getFile() + ". Check the path.", e);
       } catch (IOException | UncheckedIOException e) {
         throw new IceliftException(
             Fault.USAGE,
