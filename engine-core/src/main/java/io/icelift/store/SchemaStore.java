@@ -22,15 +22,6 @@ public final class SchemaStore {
     }
   }
 
-  public void save(SchemaApplyRow row) {
-    sessions.call(
-        SchemaMapper.class,
-        mapper -> {
-          mapper.save(row);
-          return row;
-        });
-  }
-
   public Optional<SchemaApplyRow> find(String applyId, int step) {
     return sessions.call(SchemaMapper.class, mapper -> mapper.find(applyId, step));
   }

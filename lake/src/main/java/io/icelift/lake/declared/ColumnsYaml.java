@@ -159,6 +159,9 @@ final class ColumnsYaml {
           case "map" -> List.of("key", "value");
           default -> List.of();
         };
+    // First, so that a misspelt "struct" is not blamed on its fields.
+    Type written =
+        parts.isEmpty() ? place.checked(() -> TypeText.parse(text, () -> ++lastId)) : null;
     for (String part : List.of("fields", "element", "key", "value")) {
       if (keys.apply(part).isPresent() != parts.contains(part)) {
         throw keys.apply(part)
@@ -168,8 +171,8 @@ final class ColumnsYaml {
                     : "does not go with this type. Remove it.");
       }
     }
-    if (parts.isEmpty()) {
-      return place.checked(() -> TypeText.parse(text, () -> ++lastId));
+    if (written != null) {
+      return written;
     }
     if (parts.contains("fields")) {
       return struct(keys.apply("fields"));

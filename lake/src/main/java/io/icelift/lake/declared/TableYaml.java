@@ -34,6 +34,8 @@ public final class TableYaml {
   static final int DEEPEST = 50;
 
   private static final int MOST_ALIASES = 1000;
+  // SnakeYAML takes time by the square of a word's or a comment's length.
+  private static final int LONGEST_LINE = 500_000;
   private static final int MOST_TABLES = 2000;
   private static final int MOST_PROBLEMS_SHOWN = 50;
   // Between braces, YAML takes no square bracket in an unquoted value.
@@ -122,6 +124,11 @@ public final class TableYaml {
       TableFile file, Map<String, Place> seen, List<DeclaredTable> tables, List<String> problems) {
     // Files that were joined bring their byte-order marks along.
     String text = file.text().replaceAll("(?m)^\\uFEFF", "").replaceAll("\\r\\n?", "\n");
+    if (text.lines().anyMatch(line -> line.length() > LONGEST_LINE)) {
+      throw new IceliftException(
+          Fault.CONFIG,
+          file.name() + " has a line of over " + LONGEST_LINE + " characters. Break it up.");
+    }
     List<Place> documents = Place.documents(file, compose(file.name(), text));
     if (documents.isEmpty()) {
       throw new IceliftException(

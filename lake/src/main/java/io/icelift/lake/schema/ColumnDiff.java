@@ -28,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Matches declared columns to a table's, and says what differs. It looks at no row. */
 final class ColumnDiff {
+  /** For the missing columns of one struct. Each hint is a search through the declared ones. */
+  private static final int MOST_HINTS = 50;
+
   private final DeclaredTable declared;
   private final Schema present;
   private final List<Change> changes = new ArrayList<>();
@@ -102,9 +105,16 @@ final class ColumnDiff {
         describe(old, field);
       }
     }
-    table.fields().stream()
-        .filter(old -> !kept.contains(old) && !Managed.isDeprecated(old))
-        .forEach(old -> vanished(old, file, unmatched));
+    List<NestedField> missing =
+        table.fields().stream()
+            .filter(old -> !kept.contains(old) && !Managed.isDeprecated(old))
+            .toList();
+    for (int i = 0; i < missing.size(); i++) {
+      vanished(
+          missing.get(i),
+          i < MOST_HINTS ? file : Types.StructType.of(),
+          i < MOST_HINTS ? unmatched : List.of());
+    }
     List<NestedField> order =
         file.fields().stream()
             .map(field -> matches.get(field.fieldId()))

@@ -77,6 +77,7 @@ final class Applier {
       rows.add(plan.isRefused() ? row.ended(Outcome.REFUSED, plan.refusals()) : row);
     }
     store.save(rows.stream().filter(row -> row.outcome() != Outcome.UNCHANGED).toList());
+    List<SchemaApplyRow> skipped = new ArrayList<>();
     boolean stopped = refused;
     for (int i = 0; i < plans.size(); i++) {
       SchemaApplyRow row = rows.get(i);
@@ -85,9 +86,10 @@ final class Applier {
         stopped = rows.get(i).error() != null;
       } else if (row.outcome() == Outcome.PENDING) {
         rows.set(i, row.ended(Outcome.SKIPPED, null));
-        Steps.record(store, rows.get(i));
+        skipped.add(rows.get(i));
       }
     }
+    Steps.record(store, skipped);
     return rows;
   }
 

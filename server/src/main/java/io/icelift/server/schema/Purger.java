@@ -73,7 +73,7 @@ record Purger(SchemaStore store, Catalogs catalogs, Cancellation cancellation) {
                 drops,
                 "",
                 null);
-        store.save(pending);
+        store.save(List.of(pending));
         SchemaApplyRow ended =
             Steps.run(
                 store,

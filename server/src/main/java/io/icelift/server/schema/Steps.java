@@ -97,18 +97,17 @@ public final class Steps {
               failure.fault() == Fault.CONFIG ? Outcome.REFUSED : Outcome.FAILED,
               failure.getMessage());
     }
-    record(store, ended);
+    record(store, List.of(ended));
     return ended;
   }
 
-  static void record(SchemaStore store, SchemaApplyRow row) {
+  static void record(SchemaStore store, List<SchemaApplyRow> rows) {
     try {
-      store.save(row);
+      store.save(rows);
     } catch (IceliftException e) {
       LOG.warn(
-          "The record of {} stays PENDING, although it ended {}: {}",
-          row.tableName(),
-          row.outcome(),
+          "The record stays PENDING for {}: {}",
+          rows.stream().map(row -> row.tableName() + " " + row.outcome()).toList(),
           e.getMessage());
     }
   }

@@ -104,6 +104,7 @@ class ApiServerTest {
         413,
         "4 MiB");
     assertError(post(VALIDATE, VIEWER, "a: " + "[".repeat(100_000)), 400, "levels of nesting");
+    assertError(post(VALIDATE, VIEWER, "a: " + "x".repeat(4_000_000)), 400, "a line of over");
     assertError(
         post(VALIDATE, VIEWER, "a: &a [1]\nb: [" + "*a,".repeat(1001) + "]"), 400, "aliases");
   }
