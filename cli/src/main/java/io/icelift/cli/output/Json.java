@@ -1,18 +1,14 @@
 package io.icelift.cli.output;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamWriteFeature;
-import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
-import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.cfg.EnumFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
-import io.icelift.error.Secrets;
-import java.io.IOException;
+import io.icelift.error.RedactingSerializer;
 import java.io.UncheckedIOException;
 import java.time.temporal.Temporal;
 
@@ -26,7 +22,9 @@ final class Json {
           .addModule(new SimpleModule().addSerializer(Temporal.class, ToStringSerializer.instance))
           .build();
   private static final ObjectMapper MASKING =
-      DATA.copy().registerModule(new SimpleModule().addSerializer(String.class, new Redacting()));
+      DATA.copy()
+          .registerModule(
+              new SimpleModule().addSerializer(String.class, new RedactingSerializer()));
 
   private Json() {}
 
@@ -45,15 +43,6 @@ final class Json {
       return mapper.writeValueAsString(value);
     } catch (JsonProcessingException e) {
       throw new UncheckedIOException(e);
-    }
-  }
-
-  /** Masks each string by itself: in finished JSON, escapes would hide a secret. */
-  private static final class Redacting extends JsonSerializer<String> {
-    @Override
-    public void serialize(String text, JsonGenerator json, SerializerProvider provider)
-        throws IOException {
-      json.writeString(Secrets.redact(text));
     }
   }
 }

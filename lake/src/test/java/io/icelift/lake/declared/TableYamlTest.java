@@ -136,6 +136,7 @@ class TableYamlTest {
       field: signed_up      | field: id               | line 8: partition_spec: Invalid source type long for transform: day.
       field: signed_up      | field: signedup         | line 8: field: 'signedup' is not a column. Did you mean 'signed_up'?
       timestamp, nullable   | timestamp, deprecated: true, nullable | line 8: field: signed_up is deprecated
+      type: long            | type: strcut, fields: [] | Did you mean 'struct'?
       partition_spec        | partitionspec           | line 7: partitionspec: not a known key. Did you mean 'partition_spec'?
       table_properties: {   | key: idd #              | line 9: key: 'idd' is not a column. Did you mean 'id'?
       "format-version": "2" | format-version: 9       | line 9: format-version: write one of 1, 2, 3.

@@ -2,19 +2,15 @@ package io.icelift.server.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
-import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.cfg.EnumFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
-import io.icelift.error.Secrets;
+import io.icelift.error.RedactingSerializer;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
-import java.io.IOException;
 import java.io.UncheckedIOException;
 
 /** Answers in compact JSON, with snake_case keys and with secrets masked. */
@@ -25,7 +21,7 @@ final class JsonReplies {
       JsonMapper.builder()
           .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
           .enable(EnumFeature.WRITE_ENUMS_TO_LOWERCASE)
-          .addModule(new SimpleModule().addSerializer(String.class, new Masking()))
+          .addModule(new SimpleModule().addSerializer(String.class, new RedactingSerializer()))
           .build();
 
   private JsonReplies() {}
@@ -39,14 +35,6 @@ final class JsonReplies {
       return (JSON.writeValueAsString(body) + "\n").getBytes(UTF_8);
     } catch (JsonProcessingException e) {
       throw new UncheckedIOException(e);
-    }
-  }
-
-  private static final class Masking extends JsonSerializer<String> {
-    @Override
-    public void serialize(String text, JsonGenerator json, SerializerProvider provider)
-        throws IOException {
-      json.writeString(Secrets.redact(text));
     }
   }
 }

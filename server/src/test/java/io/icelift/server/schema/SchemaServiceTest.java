@@ -4,8 +4,10 @@ import static io.icelift.server.schema.SchemaSite.CI;
 import static io.icelift.server.schema.SchemaSite.files;
 import static io.icelift.server.schema.SchemaSite.table;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.icelift.lake.Catalogs;
 import io.icelift.server.launch.RunOutcome;
 import io.icelift.server.schema.SchemaReply.TableChange;
 import io.icelift.server.schema.SchemaReply.TableResult;
@@ -17,10 +19,12 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Phaser;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.io.CloseableIterable;
@@ -213,6 +217,18 @@ class SchemaServiceTest {
         .flatMap(SchemaServiceTest::outcomes)
         .containsExactlyInAnyOrder(Outcome.APPLIED, Outcome.UNCHANGED);
     assertThat(site.launches).hasSize(1);
+  }
+
+  @Test
+  void aHiveCatalogWithoutItsClientSaysWhatIsMissing() {
+    try (Catalogs hive =
+        new Catalogs(
+            Map.of("hms", Map.of("type", "hive")),
+            () -> new Configuration(false),
+            getClass().getClassLoader())) {
+      assertThatThrownBy(() -> hive.get("hms"))
+          .hasMessageContaining("needs the Hive Metastore client");
+    }
   }
 
   @Test
