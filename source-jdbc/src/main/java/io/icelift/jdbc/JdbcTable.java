@@ -14,7 +14,6 @@ import io.icelift.watermark.Window;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.iceberg.types.Types;
@@ -66,14 +65,6 @@ public final class JdbcTable implements SourceTable {
             ? null
             : new CountedWindow(window.toExpression().toString(), observed, result.rowsInWindow());
     return result.observation();
-  }
-
-  /** Roughly how much the table holds; empty where the database does not tell. */
-  public OptionalLong estimatedBytes() {
-    TableInfo.Size size = table.info().size();
-    return size == null || size.bytes() == 0 || table.info().writtenElsewhere()
-        ? OptionalLong.empty()
-        : OptionalLong.of(size.bytes());
   }
 
   /** How many connections are worth reserving for a scan. It sends no query. */

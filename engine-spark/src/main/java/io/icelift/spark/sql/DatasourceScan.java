@@ -3,7 +3,6 @@ package io.icelift.spark.sql;
 import io.icelift.engine.RowCursor;
 import io.icelift.jdbc.JdbcSplit;
 import io.icelift.spark.TaskWatch;
-import java.util.OptionalLong;
 import org.apache.iceberg.StructLike;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
@@ -11,24 +10,14 @@ import org.apache.spark.sql.connector.read.Batch;
 import org.apache.spark.sql.connector.read.InputPartition;
 import org.apache.spark.sql.connector.read.PartitionReader;
 import org.apache.spark.sql.connector.read.PartitionReaderFactory;
-import org.apache.spark.sql.connector.read.Statistics;
-import org.apache.spark.sql.connector.read.SupportsReportStatistics;
+import org.apache.spark.sql.connector.read.Scan;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.LongAccumulator;
 
 /** Gives Spark one partition per split of a reading. */
 record DatasourceScan(
-    String description,
-    StructType readSchema,
-    SourceReads.Reading reading,
-    SourceReads reads,
-    OptionalLong sizeInBytes)
-    implements SupportsReportStatistics, Batch {
-  @Override
-  public Statistics estimateStatistics() {
-    return new Size(sizeInBytes, OptionalLong.empty());
-  }
-
+    String description, StructType readSchema, SourceReads.Reading reading, SourceReads reads)
+    implements Scan, Batch {
   @Override
   public Batch toBatch() {
     return this;
@@ -48,8 +37,6 @@ record DatasourceScan(
   public PartitionReaderFactory createReaderFactory() {
     return new Readers(readSchema.size(), reads.invalidValues());
   }
-
-  private record Size(OptionalLong sizeInBytes, OptionalLong numRows) implements Statistics {}
 
   private record Partition(JdbcSplit split) implements InputPartition {}
 

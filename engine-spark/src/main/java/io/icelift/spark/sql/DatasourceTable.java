@@ -5,7 +5,6 @@ import io.icelift.jdbc.ScanRequest;
 import io.icelift.load.Columns;
 import java.util.Arrays;
 import java.util.List;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.iceberg.expressions.Expression;
@@ -25,8 +24,6 @@ import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
 /** A datasource's table in Spark SQL, read by the same reader and type mapping as a plain copy. */
 final class DatasourceTable implements SupportsRead {
-  private static final double SMALLEST_SHARE = 0.25;
-
   private final SourceReads reads;
   private final JdbcTable table;
   private final Expression window;
@@ -95,15 +92,7 @@ final class DatasourceTable implements SupportsRead {
           column -> Columns.requireReadable(column, table.description().unreadable(), name()));
       SourceReads.Reading reading =
           reads.read(table, new ScanRequest(names, window, hint, null, false));
-      return new DatasourceScan(name(), columns, reading, reads, estimatedBytes());
-    }
-
-    /** Lets Spark join with a small table without a shuffle. */
-    private OptionalLong estimatedBytes() {
-      // Which columns hold the bytes is unknown, so pruning counts only so far.
-      double share =
-          Math.max(SMALLEST_SHARE, (double) columns.defaultSize() / schema().defaultSize());
-      return table.estimatedBytes().stream().map(bytes -> (long) (bytes * share)).findAny();
+      return new DatasourceScan(name(), columns, reading, reads);
     }
   }
 }
