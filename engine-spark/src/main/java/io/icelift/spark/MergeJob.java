@@ -14,7 +14,6 @@ import io.icelift.lake.row.RowScope;
 import io.icelift.lake.write.Delta;
 import io.icelift.lake.write.RowDeleter;
 import io.icelift.lake.write.RowWriter;
-import io.icelift.lake.write.ScratchBytes;
 import io.icelift.lake.write.TaskFiles;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -22,7 +21,6 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -30,6 +28,7 @@ import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.relocated.com.google.common.collect.Iterators;
+import org.apache.iceberg.relocated.com.google.common.collect.Lists;
 import org.apache.iceberg.util.BinPacking;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -55,8 +54,7 @@ final class MergeJob implements AutoCloseable {
   private final MergeRules rules;
   private final RowMapping mapping;
   private final StagedFiles files;
-  private final List<JavaRDD<Serializable>> taken = new ArrayList<>();
-  private final ScratchBytes scratch = new ScratchBytes();
+  private final List<Kept<Census>> taken = new ArrayList<>();
   private final Census census;
 
   MergeJob(JavaSparkContext spark, MergeRules rules, RowMapping mapping, StagedFiles files) {
@@ -97,37 +95,17 @@ final class MergeJob implements AutoCloseable {
 
   /** Reads the cursors to their end and keeps their entries. */
   void take(JavaRDD<RowCursor> cursors, IncomingEntries.Shape shape) {
-    JavaRDD<Serializable> packed = pack(cursors, shape, mapping, rules);
-    if (Rdds.runsInPlace(packed)) {
-      keepInPlace(packed);
-      return;
-    }
-    taken.add(packed);
-    Rdds.keep(packed, Census.class).forEach(census::add);
-  }
-
-  private void keepInPlace(JavaRDD<Serializable> packed) {
-    List<Supplier<byte[]>> blocks = new ArrayList<>();
-    Rdds.Step<Iterator<Serializable>, Census> keep =
-        items -> {
-          Serializable item = items.next();
-          for (; item instanceof Block block; item = items.next()) {
-            blocks.add(scratch.store(block.bytes(), block.bytes().length));
-          }
-          return (Census) item;
-        };
-    Rdds.collect(packed, keep).forEach(census::add);
-    taken.add(
-        Rdds.mapPartitions(
-            Rdds.of(spark, List.of(blocks)),
-            all -> Iterators.transform(all.next().iterator(), block -> new Block(0, block.get()))));
+    Kept<Census> kept = Kept.run(pack(cursors, shape, mapping, rules), Census.class);
+    taken.add(kept);
+    kept.summaries().forEach(census::add);
   }
 
   Delta run(List<FileScanTask> candidates) {
     if (census.rows() == 0 && candidates.isEmpty()) {
       return Delta.EMPTY;
     }
-    JavaRDD<Serializable> incoming = taken.stream().reduce(JavaRDD::union).orElseThrow();
+    JavaRDD<Serializable> incoming =
+        taken.stream().map(Kept::items).reduce(JavaRDD::union).orElseThrow();
     List<TargetEntries.NumberedFile> numbered =
         IntStream.range(0, candidates.size())
             .mapToObj(i -> new TargetEntries.NumberedFile(i, candidates.get(i)))
@@ -160,8 +138,7 @@ final class MergeJob implements AutoCloseable {
 
   @Override
   public void close() {
-    taken.stream().filter(rdd -> !Rdds.runsInPlace(rdd)).forEach(Rdds::forget);
-    scratch.close();
+    taken.forEach(Kept::close);
   }
 
   /** Each partition's blocks, and then its census. */
@@ -246,30 +223,23 @@ final class MergeJob implements AutoCloseable {
               return Iterators.concat(
                   List.<Serializable>of(written).iterator(), deletions.iterator());
             });
-    // Regrouped by file, because a data file gets one delete file however many parts touch it.
-    JavaRDD<Serializable> byFile =
-        Rdds.shuffled(
-            merged,
-            candidates.getNumPartitions(),
-            result -> result instanceof Merge.Deletion deletion ? deletion.file() : 0);
-    return Delta.sum(
-        Rdds.collect(
-            byFile,
-            results -> {
-              List<Delta> deltas = new ArrayList<>();
-              List<Merge.Deletion> deletions = new ArrayList<>();
-              results.forEachRemaining(
-                  result -> {
-                    if (result instanceof Merge.Deletion deletion) {
-                      deletions.add(deletion);
-                    } else {
-                      deltas.add((Delta) result);
-                    }
-                  });
-              deltas.add(
-                  files.write(taskFiles -> delete(taskFiles, deletions, allCandidates.value())));
-              return Delta.sum(deltas);
-            }));
+    try (Kept<Delta> kept = Kept.run(merged, Delta.class)) {
+      // Regrouped by file, because a data file gets one delete file however many parts touch it.
+      JavaRDD<Merge.Deletion> byFile =
+          Rdds.shuffled(
+              Rdds.mapPartitions(kept.items(), all -> Iterators.filter(all, Merge.Deletion.class)),
+              candidates.getNumPartitions(),
+              Merge.Deletion::file);
+      List<Delta> deltas = new ArrayList<>(kept.summaries());
+      deltas.addAll(
+          Rdds.collect(
+              byFile,
+              some ->
+                  files.write(
+                      taskFiles ->
+                          delete(taskFiles, Lists.newArrayList(some), allCandidates.value()))));
+      return Delta.sum(deltas);
+    }
   }
 
   private static Delta mergePart(
@@ -303,6 +273,6 @@ final class MergeJob implements AutoCloseable {
   }
 
   private static Iterator<byte[]> blocksOf(Iterator<? extends Serializable> items) {
-    return Iterators.transform(Iterators.filter(items, Block.class), Block::bytes);
+    return Iterators.transform(items, item -> ((Block) item).bytes());
   }
 }

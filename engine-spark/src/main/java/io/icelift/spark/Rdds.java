@@ -18,7 +18,6 @@ import org.apache.spark.rdd.CoalescedRDD;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.rdd.ShuffledRDD;
 import org.apache.spark.rdd.ZippedPartitionsRDD2;
-import org.apache.spark.storage.StorageLevel;
 import scala.Option;
 import scala.Tuple2;
 import scala.collection.JavaConverters;
@@ -64,22 +63,6 @@ final class Rdds {
     return new ZippedPartitionsRDD2<T, T, Sides<T>>(
             first.context(), new Zip<>(), first.rdd(), second.rdd(), false, tag(), tag(), tag())
         .toJavaRDD();
-  }
-
-  /**
-   * Runs a job that leaves the items on the executors' disks, until {@link #forget}. A lost one
-   * fails the next job: reading the source again could give other rows.
-   *
-   * @param summary the class of the one item of each partition that the driver gets
-   */
-  static <S> List<S> keep(JavaRDD<Serializable> input, Class<S> summary) {
-    input.persist(StorageLevel.DISK_ONLY()).rdd().localCheckpoint();
-    return collect(input, items -> Iterators.filter(items, summary).next());
-  }
-
-  static void forget(JavaRDD<?> kept) {
-    // The RDD's own method would warn that it cannot be computed again.
-    kept.context().unpersistRDD(kept.id(), false);
   }
 
   static <T> JavaRDD<T> inOnePartition(JavaRDD<T> input) {

@@ -149,6 +149,10 @@ final class SparkRuntime implements AutoCloseable {
                 Stream.of(IcebergSparkSessionExtensions.class.getName())))
         .set("spark.sql.session.timeZone", options.zone().getId())
         .set("spark.sql.variable.substitute", "false")
+        // A second attempt would read its split beside the first, past max_connections.
+        .set("spark.speculation", "false")
+        // The serializer holds on to that many objects, and ours are blocks of a megabyte.
+        .setIfMissing("spark.serializer.objectStreamReset", "1")
         // Variables are escaped by the default rules.
         .remove("spark.sql.parser.escapedStringLiterals")
         .remove("spark.sql.ansi.doubleQuotedIdentifiers")

@@ -41,18 +41,16 @@ record StreamJob(StagedFiles files, RowMapping mapping, @Nullable RowScope aged)
     if (!regroups) {
       return sum(Rdds.collect(items, only -> (Split) only.next()), List.of());
     }
-    try {
-      List<Split> written = Rdds.keep(items, Split.class);
+    try (Kept<Split> kept = Kept.run(items, Split.class)) {
+      List<Split> written = kept.summaries();
       if (written.stream().noneMatch(Split::passesRowsOn)) {
         return sum(written, List.of());
       }
       JavaRDD<Block> passedOn =
-          Rdds.mapPartitions(items, all -> Iterators.filter(all, Block.class));
+          Rdds.mapPartitions(kept.items(), all -> Iterators.filter(all, Block.class));
       return sum(
           written,
           Rdds.collect(Rdds.shuffled(passedOn, splits, Block::part), this::writeRegrouped));
-    } finally {
-      Rdds.forget(items);
     }
   }
 

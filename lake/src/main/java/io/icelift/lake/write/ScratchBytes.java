@@ -6,6 +6,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
@@ -15,10 +16,14 @@ import org.jspecify.annotations.Nullable;
 /** Runs of bytes in a temporary file, which is made on first use and outlives no process. */
 public final class ScratchBytes implements AutoCloseable {
   private @Nullable FileChannel file;
+  private boolean closed;
 
   /** Stores the first bytes of an array. Gives what reads them back, as often as wanted. */
-  public Supplier<byte[]> store(byte[] bytes, int length) {
+  public synchronized Supplier<byte[]> store(byte[] bytes, int length) {
     try {
+      if (closed) {
+        throw new ClosedChannelException();
+      }
       if (file == null) {
         file =
             FileChannel.open(
@@ -39,7 +44,8 @@ public final class ScratchBytes implements AutoCloseable {
   }
 
   @Override
-  public void close() {
+  public synchronized void close() {
+    closed = true;
     try {
       if (file != null) {
         file.close();

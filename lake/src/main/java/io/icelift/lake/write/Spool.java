@@ -15,6 +15,7 @@ import org.apache.iceberg.relocated.com.google.common.collect.Iterators;
 /** Groups packed rows, in memory while they are few and in a temporary file beyond that. */
 final class Spool<K> implements AutoCloseable {
   private static final int MOST_BYTES_IN_MEMORY = 32 << 20;
+  private static final int LONGEST_RUN = 1 << 20;
 
   private final Map<K, Group> groups = new LinkedHashMap<>();
   private final ScratchBytes file = new ScratchBytes();
@@ -47,8 +48,10 @@ final class Spool<K> implements AutoCloseable {
     group.last = position;
     group.size += rows.size();
     bytesInMemory += rows.size();
-    if (bytesInMemory > MOST_BYTES_IN_MEMORY) {
-      spill();
+    if (group.rows.size() > LONGEST_RUN) {
+      spill(group);
+    } else if (bytesInMemory > MOST_BYTES_IN_MEMORY) {
+      groups.values().forEach(this::spill);
     }
   }
 
@@ -80,13 +83,11 @@ final class Spool<K> implements AutoCloseable {
     file.close();
   }
 
-  private void spill() {
-    for (Group group : groups.values()) {
-      if (group.rows.size() > 0) {
-        group.spilled.add(file.store(group.rows.array(), group.rows.size()));
-        group.rows = new Bytes();
-      }
+  private void spill(Group group) {
+    if (group.rows.size() > 0) {
+      group.spilled.add(file.store(group.rows.array(), group.rows.size()));
+      bytesInMemory -= group.rows.size();
+      group.rows = new Bytes();
     }
-    bytesInMemory = 0;
   }
 }
