@@ -112,10 +112,7 @@ final class SplitCursor implements RowCursor {
   }
 
   private void read(ResultSet rows) throws SQLException {
-    RawCells raw = cells;
-    if (raw != null) {
-      raw.advance();
-    }
+    RawCells raw = cells != null && cells.advance() ? cells : null;
     for (int i = 0; i < row.size(); i++) {
       try {
         row.read(i, rows, raw);

@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNull;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Field;
-import java.lang.reflect.InaccessibleObjectException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
@@ -38,11 +37,14 @@ public final class RawCells {
         : null;
   }
 
-  /** To be called after each {@link ResultSet#next}. */
-  public void advance() throws SQLException {
+  /** To be called after each {@link ResultSet#next}. False for a row that is held otherwise. */
+  public boolean advance() throws SQLException {
     Access access = requireNonNull(Access.CONNECTOR_J);
     try {
       Object row = (Object) access.row().invokeExact(results);
+      if (access.rows() != row.getClass()) {
+        return false;
+      }
       Object packet = (Object) access.packet().invokeExact(row);
       bytes = (byte[]) access.buffer().invokeExact(packet);
       int position = (int) access.home().invokeExact(row);
@@ -52,6 +54,7 @@ public final class RawCells {
         starts[i] = (int) access.position().invokeExact(packet);
         position = starts[i] + Math.max(0, lengths[i]);
       }
+      return true;
     } catch (Error e) {
       throw e;
     } catch (Throwable e) {
@@ -75,6 +78,7 @@ public final class RawCells {
   /** The driver is not on our class path. As a constant, this is compiled to plain calls. */
   private record Access(
       Class<?> results,
+      Class<?> rows,
       MethodHandle row,
       MethodHandle packet,
       MethodHandle home,
@@ -98,6 +102,7 @@ public final class RawCells {
                 integers.getField("INT_LENENC").get(null));
         return new Access(
             results,
+            loader.loadClass(PROTOCOL + "result.TextBufferRow"),
             getter(results.getSuperclass(), "thisRow")
                 .asType(methodType(Object.class, ResultSet.class)),
             getter(row, "rowFromServer").asType(methodType(Object.class, Object.class)),
@@ -107,7 +112,7 @@ public final class RawCells {
                 .asType(methodType(void.class, Object.class, int.class)),
             readLength.asType(methodType(long.class, Object.class)),
             method(packet, "getPosition").asType(methodType(int.class, Object.class)));
-      } catch (ReflectiveOperationException | InaccessibleObjectException e) {
+      } catch (ReflectiveOperationException | RuntimeException e) {
         return null;
       }
     }

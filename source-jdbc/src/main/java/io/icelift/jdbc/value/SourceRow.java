@@ -89,8 +89,7 @@ public final class SourceRow implements UnboxedRow {
   public <T> @Nullable T get(int position, Class<T> javaClass) {
     Cell cell = cells[position];
     Object value = cell.isUnboxed ? requireNonNull(cell.text).box(cell.unboxed) : cell.value;
-    // Iceberg's partition transforms ask for a String.
-    return javaClass.cast(javaClass == String.class && value != null ? value.toString() : value);
+    return javaClass.cast(value);
   }
 
   @Override
