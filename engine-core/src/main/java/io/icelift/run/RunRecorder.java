@@ -3,6 +3,7 @@ package io.icelift.run;
 import static java.util.stream.Collectors.joining;
 
 import io.icelift.engine.Cancellation;
+import io.icelift.engine.Threads;
 import io.icelift.error.IceliftException;
 import io.icelift.error.Secrets;
 import io.icelift.store.RunHistory;

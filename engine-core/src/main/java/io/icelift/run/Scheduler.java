@@ -3,6 +3,7 @@ package io.icelift.run;
 import static java.util.Objects.requireNonNull;
 
 import io.icelift.engine.Cancellation;
+import io.icelift.engine.Threads;
 import io.icelift.error.Problem;
 import io.icelift.load.SessionResults;
 import io.icelift.store.Status;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.icelift.engine.Cancellation;
+import io.icelift.engine.Threads;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.store.Status;

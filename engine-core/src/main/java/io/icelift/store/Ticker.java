@@ -1,8 +1,8 @@
 package io.icelift.store;
 
+import io.icelift.engine.Threads;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
 
 /** Repeats a chore on a daemon thread that is never interrupted, as that can close H2's file. */
 final class Ticker implements AutoCloseable {
@@ -14,20 +14,13 @@ final class Ticker implements AutoCloseable {
   }
 
   void every(Duration interval, Runnable chore) {
-    Thread thread =
-        new Thread(
-            () -> {
-              try {
-                while (!closed.await(interval.toMillis(), TimeUnit.MILLISECONDS)) {
-                  chore.run();
-                }
-              } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-              }
-            },
-            name);
-    thread.setDaemon(true);
-    thread.start();
+    Threads.start(
+        name,
+        () -> {
+          while (!Threads.await(closed, interval)) {
+            chore.run();
+          }
+        });
   }
 
   @Override

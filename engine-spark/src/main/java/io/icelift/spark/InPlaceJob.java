@@ -2,6 +2,7 @@ package io.icelift.spark;
 
 import static java.util.Objects.requireNonNull;
 
+import io.icelift.engine.Threads;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Map;
@@ -15,6 +16,7 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.spark.SparkContext;
+import org.apache.spark.SparkContext$;
 
 /**
  * A job of one partition under a local master, run without Spark's scheduler. The executor would be
@@ -25,8 +27,9 @@ final class InPlaceJob implements Attempt {
   private static final AtomicLong IDS = new AtomicLong(1L << 32);
   private static final ThreadLocal<InPlaceJob> CURRENT = new ThreadLocal<>();
   private static final Map<InPlaceJob, Future<?>> UNFINISHED = new ConcurrentHashMap<>();
+  // The one kind of pool whose size follows its core size alone.
   private static final ThreadPoolExecutor WORKERS =
-      new ScheduledThreadPoolExecutor(1, TaskWatch.daemons("icelift-task"));
+      new ScheduledThreadPoolExecutor(1, Threads.named("icelift-task"));
 
   private final long id = IDS.incrementAndGet();
   private final String jobGroup;
@@ -44,7 +47,7 @@ final class InPlaceJob implements Attempt {
     FutureTask<T> result = new FutureTask<>(() -> job.attempt(work));
     UNFINISHED.put(job, result);
     try {
-      WORKERS.setCorePoolSize(spark.defaultParallelism());
+      WORKERS.setCorePoolSize(SparkContext$.MODULE$.numDriverCores(spark.master()));
       WORKERS.execute(result);
       return result.get();
     } catch (ExecutionException e) {
@@ -107,6 +110,9 @@ final class InPlaceJob implements Attempt {
     Thread.currentThread().setContextClassLoader(plugins);
     CURRENT.set(this);
     try (AutoCloseable unused = this::end) {
+      // So that whoever cancels this job waits for its end.
+      var unusedEnd = TaskWatch.atEnd(() -> {});
+      stopIfKilled();
       return work.call();
     }
   }

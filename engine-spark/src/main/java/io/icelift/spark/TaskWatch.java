@@ -1,6 +1,7 @@
 package io.icelift.spark;
 
 import io.icelift.engine.RowCursor;
+import io.icelift.engine.Threads;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -8,7 +9,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
-import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 
 /** Ties what a task opens to the task's life. */
@@ -17,7 +17,7 @@ public final class TaskWatch {
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(5);
 
   private static final ScheduledExecutorService TIMER =
-      Executors.newSingleThreadScheduledExecutor(daemons("icelift-task-watch"));
+      Executors.newSingleThreadScheduledExecutor(Threads.named("icelift-task-watch"));
 
   private static final Set<Holding> RUNNING = ConcurrentHashMap.newKeySet();
 
@@ -68,14 +68,6 @@ public final class TaskWatch {
     CompletableFuture.allOf(tasks)
         .completeOnTimeout(null, LONGEST_WAIT.toMillis(), TimeUnit.MILLISECONDS)
         .join();
-  }
-
-  static ThreadFactory daemons(String name) {
-    return work -> {
-      Thread thread = new Thread(work, name);
-      thread.setDaemon(true);
-      return thread;
-    };
   }
 
   static void repeatUntil(CompletableFuture<Void> ended, Duration period, Runnable action) {

@@ -1,5 +1,6 @@
 package io.icelift.run;
 
+import io.icelift.engine.Threads;
 import io.icelift.engine.Cancellation;
 import io.icelift.migration.TestDatabase;
 import io.icelift.settings.Settings;

@@ -1,5 +1,6 @@
 package io.icelift.run;
 
+import io.icelift.engine.Threads;
 import static io.icelift.run.RunnerFixture.outcomes;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.icelift.config.Datasource;
 import io.icelift.engine.Cancellation;
+import io.icelift.engine.Threads;
 import io.icelift.jdbc.dialect.Dialect;
 import java.io.Serializable;
 import java.sql.Connection;
@@ -30,7 +31,7 @@ public record Endpoint(Datasource datasource, Dialect dialect) implements Serial
   Connection connect(Cancellation cancellation) throws SQLException {
     Driver driver = DatasourceDriver.find(datasource);
     CompletableFuture<Connection> attempt = new CompletableFuture<>();
-    Background.start(
+    Threads.start(
         "icelift-connect",
         () -> {
           try {
