@@ -52,6 +52,7 @@ public final class Benchmark implements Callable<Integer> {
               entries.add(
                   new Entry("headline", workload.name(), () -> compare(lab, checker, workload))));
       entries.add(new Entry("headline", "quiet", growth::quietNight));
+      entries.add(new Entry("headline", "aging", new AgingRace(lab, runs, !withoutBaseline)::run));
       Workload.WIDTH.forEach(
           workload ->
               entries.add(

@@ -49,6 +49,15 @@ record StockSpark(Lab lab, Workload workload, String rowMode, String namespace)
     Path file = lab.file("job.properties");
     try (var writer = Files.newBufferedWriter(file)) {
       job.store(writer, null);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return submit(lab, StockSparkJob.class, file);
+  }
+
+  /** Runs a baseline's main class on the file that describes its job. Gives the seconds. */
+  static double submit(Lab lab, Class<?> main, Path file) {
+    try {
       // As quiet as Icelift is.
       Files.writeString(lab.file("quiet.properties"), "rootLogger.level = off\n");
     } catch (IOException e) {
@@ -58,11 +67,7 @@ record StockSpark(Lab lab, Workload workload, String rowMode, String namespace)
     lab.stockSparkConf()
         .forEach((key, value) -> arguments.addAll(List.of("--conf", key + "=" + value)));
     arguments.addAll(
-        List.of(
-            "--class",
-            StockSparkJob.class.getName(),
-            lab.benchmarksJar().toString(),
-            file.toString()));
+        List.of("--class", main.getName(), lab.benchmarksJar().toString(), file.toString()));
     return lab.submit(
         "4g",
         List.of("-Dlog4j2.configurationFile=" + lab.file("quiet.properties")),
