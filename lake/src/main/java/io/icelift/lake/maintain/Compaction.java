@@ -64,12 +64,7 @@ public final class Compaction {
 
   public MaintenanceResult run(CompactionPolicy policy, WritePermit permit) {
     Table table = target.table();
-    List<List<FileScanTask>> groups;
-    try (CloseableIterable<FileScanTask> all = table.newScan().planFiles()) {
-      groups = policy.groups(all);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    List<List<FileScanTask>> groups = policy.groups(TargetRows.plan(table.newScan()));
     List<FileScanTask> files = groups.stream().flatMap(List::stream).toList();
     if (files.isEmpty() || permit.dryRun()) {
       return Staging.result(
@@ -80,6 +75,9 @@ public final class Compaction {
           removing(files));
     }
     if (needsEngine(table, files)) {
+      if (!policy.mayMixOwners() && hasSeveralOwners(table)) {
+        return MaintenanceResult.nothing(target.name(), ACTION, false);
+      }
       permit.check().run();
       return engine.compact(target, policy, files.size());
     }
@@ -111,6 +109,16 @@ public final class Compaction {
         || table.sortOrder().isSorted()
         || table.properties().containsKey(TableProperties.DEFAULT_NAME_MAPPING)
         || files.stream().anyMatch(file -> file.file().format() != FileFormat.PARQUET);
+  }
+
+  /** An engine's compaction would hide whose rows are whose from appends that share a table. */
+  private static boolean hasSeveralOwners(Table table) {
+    return TargetRows.plan(table.newScan()).stream()
+            .map(file -> Destination.ownerOf(file.file()))
+            .filter(owner -> !owner.equals(Destination.NOBODY))
+            .distinct()
+            .count()
+        > 1;
   }
 
   private static Delta removing(List<FileScanTask> files) {

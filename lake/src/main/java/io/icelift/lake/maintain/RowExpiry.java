@@ -64,12 +64,8 @@ public final class RowExpiry {
   }
 
   private static boolean holdsOnlyParquet(Table table) {
-    try (CloseableIterable<FileScanTask> tasks = table.newScan().planFiles()) {
-      return StreamSupport.stream(tasks.spliterator(), false)
-          .allMatch(task -> task.file().format() == FileFormat.PARQUET);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return TargetRows.plan(table.newScan()).stream()
+        .allMatch(task -> task.file().format() == FileFormat.PARQUET);
   }
 
   public static IceliftException wouldEmpty(TableName table, String condition) {
