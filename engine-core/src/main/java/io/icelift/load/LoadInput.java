@@ -8,15 +8,10 @@ import io.icelift.config.SourceRef;
 import io.icelift.config.TaskOptions;
 import io.icelift.engine.EngineTask;
 import io.icelift.engine.QueryShape;
-import io.icelift.engine.Rows;
 import io.icelift.engine.SourceDescription;
 import io.icelift.engine.SourceTable;
-import io.icelift.sql.SqlSyntax;
-import io.icelift.sql.Value;
 import io.icelift.sql.Variables;
 import io.icelift.watermark.Mark;
-import java.time.Instant;
-import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -60,7 +55,7 @@ record LoadInput(
       Mark any = incr == null ? null : incr.earliest();
       query =
           engine.describe(
-              sql.filled(variables(run, sql, source != null, any, any)),
+              sql.filled(run.variables(sql.syntax(), source != null, any, any)),
               readsSource ? source : null,
               reading.withoutSplitBy());
       columns = Columns.select(query.schema(), Map.of(), config.options(), "the query");
@@ -80,7 +75,8 @@ record LoadInput(
 
   /** The SQL with its variables filled in. The marks are null where there is no incr_field. */
   String filledSql(RunContext run, @Nullable Mark from, @Nullable Mark to) {
-    return sql.filled(variables(run, sql, query != null && source != null, from, to)).text();
+    return sql.filled(run.variables(sql.syntax(), query != null && source != null, from, to))
+        .text();
   }
 
   /** The variables that decide which rows come. With any, a row left out may be another run's. */
@@ -138,24 +134,5 @@ record LoadInput(
 
   private String owner() {
     return query != null || source == null ? "the query" : source.description().name();
-  }
-
-  private static Variables variables(
-      RunContext run, TransformSql sql, boolean hasSource, @Nullable Mark from, @Nullable Mark to) {
-    Variables variables = run.variables();
-    if (hasSource) {
-      variables = variables.with(Variables.SOURCE, new Value.Name(Rows.Query.SOURCE_VIEW));
-    }
-    if (from == null || to == null) {
-      return variables;
-    }
-    // A MySQL connection keeps to one offset.
-    ZoneId zone =
-        sql.syntax() == SqlSyntax.MYSQL
-            ? run.zone().getRules().getOffset(Instant.now())
-            : run.zone();
-    return variables
-        .with(Variables.WATERMARK_FROM, new Value.Point(from, zone))
-        .with(Variables.WATERMARK_TO, new Value.Point(to, zone));
   }
 }

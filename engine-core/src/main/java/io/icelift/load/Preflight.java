@@ -6,18 +6,16 @@ import io.icelift.config.SourceRef;
 import io.icelift.config.SubTaskParser;
 import io.icelift.config.TableName;
 import io.icelift.config.TaskKey;
-import io.icelift.engine.Rows;
 import io.icelift.error.Problem;
 import io.icelift.sql.SqlSyntax;
 import io.icelift.sql.Value;
 import io.icelift.sql.Variables;
 import io.icelift.watermark.Mark;
+import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +24,7 @@ public final class Preflight {
   private static final Value PLACEHOLDER = new Value.Numeric("1");
 
   private final RunContext run;
-  private final Set<TaskKey> loads = new HashSet<>();
+  private final Map<TaskKey, Integer> placeAmongWriters = new HashMap<>();
   private final Map<String, List<EtlSubTaskConfig>> loadsByTarget = new HashMap<>();
 
   /**
@@ -38,8 +36,10 @@ public final class Preflight {
     for (EtlSubTaskConfig config : mayLoad) {
       TableName target = config.target();
       if (target != null && !(config.customSql() instanceof CustomSql.Statements)) {
-        loadsByTarget.computeIfAbsent(target.folded(), name -> new ArrayList<>()).add(config);
-        loads.add(config.key());
+        List<EtlSubTaskConfig> writers =
+            loadsByTarget.computeIfAbsent(target.folded(), name -> new ArrayList<>());
+        placeAmongWriters.put(config.key(), writers.size());
+        writers.add(config);
       }
     }
   }
@@ -60,20 +60,21 @@ public final class Preflight {
     if (sql instanceof CustomSql.Statements script) {
       return fill("custom_sql", script.statements(), run.variables(), SqlSyntax.SPARK);
     }
-    Variables variables = placeholders(row);
     if (sql instanceof CustomSql.Query query) {
-      if (row.namesSource()) {
-        variables = variables.with(Variables.SOURCE, new Value.Name(Rows.Query.SOURCE_VIEW));
-      }
-      return fill("custom_sql", List.of(query.sql()), variables, SqlSyntax.SPARK);
+      return fill(
+          "custom_sql",
+          List.of(query.sql()),
+          placeholders(row, SqlSyntax.SPARK, row.namesSource()),
+          SqlSyntax.SPARK);
     }
     SourceRef source = config.source();
+    SqlSyntax syntax = source == null ? SqlSyntax.SPARK : source.syntax();
     Sql condition =
         fill(
             "custom_sql",
             sql instanceof CustomSql.Condition it ? List.of(it.sql()) : List.of(),
-            variables,
-            source == null ? SqlSyntax.SPARK : source.syntax());
+            placeholders(row, syntax, false),
+            syntax);
     return new Sql(condition.column(), condition.text(), List.of(), condition.problem());
   }
 
@@ -95,18 +96,33 @@ public final class Preflight {
   public List<Problem> sharingProblems(SubTaskParser.Parsed row) {
     EtlSubTaskConfig config = row.config();
     // These cells decide what the row deletes.
-    return !loads.contains(config.key())
+    return !placeAmongWriters.containsKey(config.key())
             || row.isBad("incr_field", "write_mode", "options.replace_where")
         ? List.of()
         : LoadRules.sharingProblems(config, otherWriters(config), run.fullRefresh());
   }
 
-  /** The other sub-tasks that load the same target. */
+  /** The other sub-tasks that load the same target. A view, as thousands may each ask. */
   List<EtlSubTaskConfig> otherWriters(EtlSubTaskConfig config) {
     TableName target = config.target();
     List<EtlSubTaskConfig> writers =
         target == null ? List.of() : loadsByTarget.getOrDefault(target.folded(), List.of());
-    return writers.stream().filter(other -> !other.key().equals(config.key())).toList();
+    int own = placeAmongWriters.getOrDefault(config.key(), writers.size());
+    // A processor may load another target than its row names.
+    if (own >= writers.size() || !writers.get(own).key().equals(config.key())) {
+      return writers;
+    }
+    return new AbstractList<>() {
+      @Override
+      public EtlSubTaskConfig get(int index) {
+        return writers.get(index < own ? index : index + 1);
+      }
+
+      @Override
+      public int size() {
+        return writers.size() - 1;
+      }
+    };
   }
 
   RunContext run() {
@@ -146,11 +162,11 @@ public final class Preflight {
     }
   }
 
-  private Variables placeholders(SubTaskParser.Parsed row) {
-    if (!LoadRules.isIncremental(row.config()) && !row.isBad("incr_field")) {
-      return run.variables();
-    }
-    Value any = new Value.Point(new Mark(Mark.Kind.DATE, 0), run.zone());
-    return run.variables().with(Variables.WATERMARK_FROM, any).with(Variables.WATERMARK_TO, any);
+  private Variables placeholders(SubTaskParser.Parsed row, SqlSyntax syntax, boolean hasSource) {
+    Mark any =
+        LoadRules.isIncremental(row.config()) || row.isBad("incr_field")
+            ? new Mark(Mark.Kind.DATE, 0)
+            : null;
+    return run.variables(syntax, hasSource, any, any);
   }
 }

@@ -1,6 +1,11 @@
 package io.icelift.load;
 
+import io.icelift.engine.Rows;
+import io.icelift.sql.SqlSyntax;
+import io.icelift.sql.Value;
 import io.icelift.sql.Variables;
+import io.icelift.watermark.Mark;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.Map;
@@ -29,6 +34,23 @@ public record RunContext(
 
   Variables variables() {
     return new Variables(bizDate, parameters);
+  }
+
+  /** With those of one load. The marks are null where there is no incr_field. */
+  Variables variables(
+      SqlSyntax syntax, boolean hasSource, @Nullable Mark lower, @Nullable Mark upper) {
+    Variables variables =
+        hasSource
+            ? variables().with(Variables.SOURCE, new Value.Name(Rows.Query.SOURCE_VIEW))
+            : variables();
+    if (lower == null || upper == null) {
+      return variables;
+    }
+    // A MySQL connection keeps to one offset.
+    ZoneId readIn = syntax == SqlSyntax.MYSQL ? zone.getRules().getOffset(Instant.now()) : zone;
+    return variables
+        .with(Variables.WATERMARK_FROM, new Value.Point(lower, readIn))
+        .with(Variables.WATERMARK_TO, new Value.Point(upper, readIn));
   }
 
   boolean isBackfill() {

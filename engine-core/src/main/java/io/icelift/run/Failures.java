@@ -1,5 +1,6 @@
 package io.icelift.run;
 
+import io.icelift.error.Causes;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.error.Secrets;
@@ -13,12 +14,13 @@ final class Failures {
 
   /** The failure's type and message, and its cause's if that adds something. */
   static String describe(Throwable failure) {
-    Throwable cause = failure.getCause();
-    String text = failure.toString();
-    if (cause != null && !text.contains(cause.toString())) {
-      text = failure.getMessage() == null ? cause.toString() : text + ", caused by " + cause;
-    }
-    return Secrets.redact(text);
+    // A wrapper without a message of its own, as reflection throws, says nothing.
+    Throwable said =
+        Causes.chain(failure).stream()
+            .filter(link -> link.getMessage() != null)
+            .findFirst()
+            .orElse(Causes.root(failure));
+    return Secrets.redact(Causes.describe(said, Throwable::toString));
   }
 
   /** Null for an expected failure, whose message says all that is needed. */

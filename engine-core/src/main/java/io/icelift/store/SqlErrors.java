@@ -1,5 +1,6 @@
 package io.icelift.store;
 
+import io.icelift.error.Causes;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLRecoverableException;
@@ -60,7 +61,7 @@ public final class SqlErrors {
 
   private static Stream<SQLException> driverErrors(Throwable failure) {
     List<SQLException> errors = new ArrayList<>();
-    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+    for (Throwable cause : Causes.chain(failure)) {
       if (cause instanceof SQLException error) {
         errors.add(error);
       }

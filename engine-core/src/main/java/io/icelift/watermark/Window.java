@@ -1,6 +1,10 @@
 package io.icelift.watermark;
 
+import static java.util.stream.Collectors.joining;
+
 import java.io.Serializable;
+import java.util.List;
+import java.util.stream.Stream;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
 import org.jspecify.annotations.Nullable;
@@ -16,22 +20,36 @@ public record Window(String column, @Nullable Mark from, @Nullable Mark to)
     return from == null && to == null;
   }
 
+  /** One end of a window. The operator is SQL's. */
+  public record Bound(String operator, Expression.Operation operation, Mark mark) {}
+
+  /** What every value in the window meets. */
+  public List<Bound> bounds() {
+    return Stream.concat(
+            Stream.ofNullable(from).map(mark -> new Bound(">=", Expression.Operation.GT_EQ, mark)),
+            Stream.ofNullable(to).map(mark -> new Bound("<", Expression.Operation.LT, mark)))
+        .toList();
+  }
+
+  public boolean hasNulls() {
+    return to == null;
+  }
+
   public Expression toExpression() {
-    Expression lower =
-        from == null
-            ? Expressions.alwaysTrue()
-            : Expressions.greaterThanOrEqual(column, from.value());
-    return to == null
-        ? Expressions.or(lower, Expressions.isNull(column))
-        : Expressions.and(lower, Expressions.lessThan(column, to.value()));
+    Expression within =
+        bounds().stream()
+            .<Expression>map(
+                bound -> Expressions.predicate(bound.operation(), column, bound.mark().value()))
+            .reduce(Expressions.alwaysTrue(), Expressions::and);
+    return hasNulls() ? Expressions.or(within, Expressions.isNull(column)) : within;
   }
 
   @Override
   public String toString() {
-    if (isUnbounded()) {
-      return "all rows";
-    }
-    String lower = from == null ? "" : " >= " + from;
-    return column + lower + (to == null ? "" : (from == null ? "" : " and") + " < " + to);
+    return isUnbounded()
+        ? "all rows"
+        : bounds().stream()
+            .map(bound -> bound.operator() + " " + bound.mark())
+            .collect(joining(" and ", column + " ", ""));
   }
 }

@@ -2,6 +2,7 @@ package io.icelift.spark;
 
 import static java.util.stream.Collectors.joining;
 
+import io.icelift.error.Causes;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.lake.LakeFailures;
@@ -23,7 +24,7 @@ final class SparkFailures {
 
   /** Takes the name of a step, which reads after "Cannot". */
   static IceliftException of(String step, Throwable failure) {
-    List<Throwable> chain = LakeFailures.chain(failure);
+    List<Throwable> chain = Causes.chain(failure);
     if (chain.stream().anyMatch(IceliftException.class::isInstance)) {
       return LakeFailures.of(step, failure);
     }

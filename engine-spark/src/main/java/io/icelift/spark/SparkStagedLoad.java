@@ -1,8 +1,8 @@
 package io.icelift.spark;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
-import io.icelift.config.TaskKey;
 import io.icelift.config.TaskOptions;
 import io.icelift.engine.LoadPlan;
 import io.icelift.engine.Matching;
@@ -146,7 +146,7 @@ final class SparkStagedLoad implements StagedLoad {
   @Override
   public @Nullable Long publish() {
     for (int compactions = 0; compactions <= MOST_COMPACTIONS; compactions++) {
-      if (publisher.publish(delta, conflicts()) instanceof Publisher.Outcome.Published published) {
+      if (publisher.publish(delta, footprint()) instanceof Publisher.Outcome.Published published) {
         return published.snapshotId();
       }
       table = publisher.base().preview(plan.schemaChange().shape());
@@ -286,24 +286,26 @@ final class SparkStagedLoad implements StagedLoad {
     if (plan.clears()) {
       return List.of();
     }
-    List<TaskKey> others =
-        plan.matching() instanceof Matching.ByContent append ? append.otherWriters() : List.of();
+    Set<String> others =
+        plan.matching() instanceof Matching.ByContent append
+            ? append.otherWriters().stream().map(Destination::ownerOf).collect(toSet())
+            : Set.of();
     return TargetRows.plan(table, job.targetRows()).stream()
-        .filter(task -> others.stream().noneMatch(other -> Destination.wrote(other, task.file())))
+        .filter(task -> !others.contains(Destination.ownerOf(task.file())))
         .toList();
   }
 
-  private Publisher.Conflicts conflicts() {
+  private Publisher.Footprint footprint() {
     RowScope scope = mapping.scope();
     if (plan.clears()) {
       return scope == null
-          ? Publisher.Conflicts.REPLACING_ALL
-          : Publisher.Conflicts.of(scope.pruning());
+          ? Publisher.Footprint.REPLACING_ALL
+          : Publisher.Footprint.of(scope.pruning());
     }
     if (plan.matching() instanceof Matching.ByContent) {
-      return Publisher.Conflicts.of(Expressions.alwaysFalse());
+      return Publisher.Footprint.of(Expressions.alwaysFalse());
     }
-    return new Publisher.Conflicts(
+    return new Publisher.Footprint(
         merge == null ? Expressions.alwaysTrue() : merge.targetRows(),
         false,
         syncsDeletes() && scope == null);

@@ -1,5 +1,6 @@
 package io.icelift.lake;
 
+import io.icelift.error.Causes;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import java.net.SocketException;
@@ -8,16 +9,13 @@ import java.sql.SQLException;
 import java.sql.SQLRecoverableException;
 import java.sql.SQLTransientException;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.ServiceFailureException;
 import org.apache.iceberg.exceptions.ServiceUnavailableException;
 
 /** Words the failures of catalogs and file systems, and tells the passing ones. */
 public final class LakeFailures {
-  private static final int LONGEST_CHAIN = 20;
 
   private LakeFailures() {}
 
@@ -32,31 +30,23 @@ public final class LakeFailures {
 
   /** The failure as users see it. One that was already worded for them is given back as it is. */
   public static IceliftException of(String step, Throwable failure) {
-    List<Throwable> chain = chain(failure);
+    List<Throwable> chain = Causes.chain(failure);
     for (Throwable link : chain) {
       if (link instanceof IceliftException expected) {
         return expected;
       }
     }
-    Throwable root = chain.get(chain.size() - 1);
+    Throwable root = Causes.root(failure);
     Fault fault = Fault.EXTERNAL;
     if (chain.stream().anyMatch(LakeFailures::isPassing)) {
       fault = Fault.PASSING;
     } else if (root instanceof NullPointerException || root instanceof ClassCastException) {
       fault = Fault.INTERNAL;
     }
-    String causes =
-        firstLine(failure).contains(firstLine(root))
-            ? firstLine(failure)
-            : firstLine(failure) + ": " + firstLine(root);
-    return new IceliftException(fault, "Cannot " + step + ": " + causes, failure);
-  }
-
-  /** A failure and its causes, outermost first. */
-  public static List<Throwable> chain(Throwable failure) {
-    return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
-        .limit(LONGEST_CHAIN)
-        .toList();
+    return new IceliftException(
+        fault,
+        "Cannot " + step + ": " + Causes.describe(failure, LakeFailures::firstLine),
+        failure);
   }
 
   private static boolean isPassing(Throwable failure) {

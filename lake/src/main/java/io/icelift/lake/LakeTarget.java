@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.apache.iceberg.BaseTable;
@@ -57,6 +58,13 @@ public final class LakeTarget implements TargetTable {
 
   // Kept from staging to publishing: a catalog may choose another location each time.
   private @Nullable BaseTransaction draft;
+
+  // Kept from planning to publishing.
+  private @Nullable Shaped shaped;
+
+  /** An uncommitted change to a shape, and its steps in words. */
+  private record Shaped(
+      @Nullable TableShape shape, BaseTransaction transaction, List<String> steps) {}
 
   /** The table's live operations, and the metadata that they gave. */
   private record Existing(TableOperations operations, TableMetadata metadata) {}
@@ -124,19 +132,19 @@ public final class LakeTarget implements TargetTable {
               });
       return new SchemaChange(shape, schema, List.of("Created " + name + "."));
     }
-    List<String> steps = new ArrayList<>();
-    return new SchemaChange(shape, begin(shape, steps).table().schema(), steps);
+    Shaped change = shapedAs(shape);
+    return new SchemaChange(shape, change.transaction().table().schema(), change.steps());
   }
 
   @Override
   public void saveState(TaskKey task, LoadState state) {
     new Publisher(this, task, state, null)
-        .publish(Delta.EMPTY, Publisher.Conflicts.of(Expressions.alwaysFalse()));
+        .publish(Delta.EMPTY, Publisher.Footprint.of(Expressions.alwaysFalse()));
   }
 
   /** The table as it will be once it has this shape, with the rows that it has now. */
   public Table preview(TableShape shape) {
-    return preview(begin(shape, new ArrayList<>()));
+    return preview(shapedAs(shape).transaction());
   }
 
   Table preview(BaseTransaction transaction) {
@@ -164,11 +172,27 @@ public final class LakeTarget implements TargetTable {
    * Starts a transaction that commits onto this very metadata or not at all.
    *
    * @param shape null to leave an existing table's definition alone
-   * @param steps receives what changes, in words
    */
-  BaseTransaction begin(@Nullable TableShape shape, List<String> steps) {
-    return shaping(
-        () -> existing == null ? create(requireNonNull(shape)) : alter(existing, shape, steps));
+  BaseTransaction begin(@Nullable TableShape shape) {
+    BaseTransaction transaction = shapedAs(shape).transaction();
+    shaped = null;
+    return transaction;
+  }
+
+  private Shaped shapedAs(@Nullable TableShape shape) {
+    if (shaped == null || !Objects.equals(shaped.shape(), shape)) {
+      List<String> steps = new ArrayList<>();
+      shaped =
+          new Shaped(
+              shape,
+              shaping(
+                  () ->
+                      existing == null
+                          ? create(requireNonNull(shape))
+                          : alter(existing, shape, steps)),
+              steps);
+    }
+    return shaped;
   }
 
   private BaseTransaction alter(Existing table, @Nullable TableShape shape, List<String> steps) {

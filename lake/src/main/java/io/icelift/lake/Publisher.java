@@ -46,17 +46,18 @@ public final class Publisher {
   private @Nullable TableMetadata sent;
 
   /**
-   * The rows that must not have changed since the load looked at the table.
+   * What a load depends on and deletes.
    *
+   * @param rows those that must not have changed since the load looked at the table
    * @param replacesAll whether the load deletes every row without having listed them
    * @param deletesAnyAbsent whether it deletes whatever its source lacks, whoever wrote it
    */
-  public record Conflicts(Expression rows, boolean replacesAll, boolean deletesAnyAbsent) {
-    public static final Conflicts REPLACING_ALL =
-        new Conflicts(Expressions.alwaysTrue(), true, false);
+  public record Footprint(Expression rows, boolean replacesAll, boolean deletesAnyAbsent) {
+    public static final Footprint REPLACING_ALL =
+        new Footprint(Expressions.alwaysTrue(), true, false);
 
-    public static Conflicts of(Expression rows) {
-      return new Conflicts(rows, false, false);
+    public static Footprint of(Expression rows) {
+      return new Footprint(rows, false, false);
     }
   }
 
@@ -92,17 +93,17 @@ public final class Publisher {
     return sent;
   }
 
-  public Outcome publish(Delta delta, Conflicts conflicts) {
+  public Outcome publish(Delta delta, Footprint footprint) {
     LakeTarget latest = base;
-    boolean changesRows = !delta.isEmpty() || (conflicts.replacesAll() && base.hasRows());
+    boolean changesRows = !delta.isEmpty() || (footprint.replacesAll() && base.hasRows());
     // The rows that other sub-tasks' watermarks stood for are gone.
     boolean endsOtherStates =
         changesRows
-            && (conflicts.replacesAll()
+            && (footprint.replacesAll()
                 || !base.hasRows()
-                || (conflicts.deletesAnyAbsent() && delta.rowsDeleted() > 0));
+                || (footprint.deletesAnyAbsent() && delta.rowsDeleted() > 0));
     for (int race = 1; ; race++) {
-      BaseTransaction transaction = latest.begin(shape, new ArrayList<>());
+      BaseTransaction transaction = latest.begin(shape);
       LoadState stored = latest.state(task);
       if (!changesRows
           && transaction.currentMetadata() == latest.metadata()
@@ -113,7 +114,7 @@ public final class Publisher {
       }
       try {
         if (changesRows) {
-          describeAndCommit(write(transaction, delta, conflicts), endsOtherStates);
+          describeAndCommit(write(transaction, delta, footprint), endsOtherStates);
         }
         return new Outcome.Published(commit(transaction, changesRows, endsOtherStates));
       } catch (ValidationException e) {
@@ -146,9 +147,9 @@ public final class Publisher {
     }
   }
 
-  private SnapshotUpdate<?> write(Transaction transaction, Delta delta, Conflicts conflicts) {
+  private SnapshotUpdate<?> write(Transaction transaction, Delta delta, Footprint footprint) {
     Snapshot matched = base.snapshot();
-    if (conflicts.replacesAll()) {
+    if (footprint.replacesAll()) {
       OverwriteFiles overwrite =
           transaction.newOverwrite().overwriteByRowFilter(Expressions.alwaysTrue());
       delta.addedData().forEach(overwrite::addFile);
@@ -165,7 +166,7 @@ public final class Publisher {
     if (matched != null) {
       rows.validateFromSnapshot(matched.snapshotId());
     }
-    return rows.conflictDetectionFilter(conflicts.rows())
+    return rows.conflictDetectionFilter(footprint.rows())
         .validateDataFilesExist(delta.referencedData())
         .validateDeletedFiles()
         .validateNoConflictingDataFiles()

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.icelift.config.TableName;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
-import java.util.ArrayList;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
@@ -56,7 +55,7 @@ public final class TableEdit {
     LakeTarget target = LakeTarget.load(catalog, name);
     return target.schema() == null
         ? Optional.empty()
-        : Optional.of(new TableEdit(target, target.begin(null, new ArrayList<>())));
+        : Optional.of(new TableEdit(target, target.begin(null)));
   }
 
   /** Creates the namespace at once, and the table on {@link #commit}. */

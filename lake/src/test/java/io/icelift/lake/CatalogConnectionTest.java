@@ -114,7 +114,7 @@ class CatalogConnectionTest {
     beforePublishing.run();
     Publisher publisher =
         new Publisher(target, TASK, new LoadState("run " + value, 1, null, null), SHAPE);
-    assertThat(publisher.publish(delta, Publisher.Conflicts.of(Expressions.alwaysFalse())))
+    assertThat(publisher.publish(delta, Publisher.Footprint.of(Expressions.alwaysFalse())))
         .isInstanceOf(Publisher.Outcome.Published.class);
   }
 

@@ -77,10 +77,10 @@ final class Observer {
       throws SQLException {
     Filters filters = new Filters(table, dialect);
     List<String> tests = new ArrayList<>();
-    Optional.ofNullable(window.from())
-        .ifPresent(from -> tests.add(filters.compare(column, ">=", from.value())));
-    Optional.ofNullable(window.to())
-        .ifPresent(to -> tests.add(filters.compare(column, "<", to.value())));
+    window
+        .bounds()
+        .forEach(
+            bound -> tests.add(filters.compare(column, bound.operator(), bound.mark().value())));
     Largest ofAll = largestValid(queries, table, column, tests);
     Mark largest = ofAll.value();
     if (largest != null && largest.kind() != Mark.Kind.INTEGER) {

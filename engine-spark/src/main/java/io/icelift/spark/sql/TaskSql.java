@@ -1,5 +1,7 @@
 package io.icelift.spark.sql;
 
+import static java.util.stream.Collectors.joining;
+
 import io.icelift.engine.RowCursor;
 import io.icelift.engine.Rows;
 import io.icelift.engine.SourceTable;
@@ -9,7 +11,6 @@ import io.icelift.lake.LakeSource;
 import io.icelift.lake.row.RowScope;
 import io.icelift.sql.SqlSyntax;
 import io.icelift.sql.Value;
-import io.icelift.watermark.Mark;
 import io.icelift.watermark.Window;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -18,7 +19,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
@@ -155,12 +155,14 @@ public final class TaskSql implements AutoCloseable {
 
   private static String condition(Window window) {
     String column = SqlSyntax.SPARK.quoteName(window.column());
-    Function<Mark, String> literal =
-        mark -> new Value.Point(mark, ZoneOffset.UTC).literal(SqlSyntax.SPARK);
-    String lower = window.from() == null ? "TRUE" : column + " >= " + literal.apply(window.from());
-    return lower
-        + (window.to() == null
-            ? " OR " + column + " IS NULL"
-            : " AND " + column + " < " + literal.apply(window.to()));
+    return window.bounds().stream()
+        .map(
+            bound ->
+                column
+                    + " "
+                    + bound.operator()
+                    + " "
+                    + new Value.Point(bound.mark(), ZoneOffset.UTC).literal(SqlSyntax.SPARK))
+        .collect(joining(" AND ", "", window.hasNulls() ? " OR " + column + " IS NULL" : ""));
   }
 }

@@ -63,12 +63,8 @@ public record Destination(Table table, Schema columns, String loadId, String own
     return name.find() ? name.group(1) : NOBODY;
   }
 
-  /** Whether this sub-task wrote the file. */
-  public static boolean wrote(TaskKey task, DataFile file) {
-    return ownerOf(file).equals(ownerOf(task));
-  }
-
-  private static String ownerOf(TaskKey task) {
+  /** What ends the names of the files that a sub-task writes. */
+  public static String ownerOf(TaskKey task) {
     byte[] name = task.toString().toLowerCase(Locale.ROOT).getBytes(UTF_8);
     return HexFormat.of().toHexDigits(Bytes.hash(name, 0, name.length));
   }

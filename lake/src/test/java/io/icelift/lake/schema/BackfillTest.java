@@ -115,7 +115,8 @@ class BackfillTest {
     assertThat(lake.table().properties()).containsEntry("icelift.state.main/sub", "watermark");
     assertThat(lake.table().currentSnapshot().summary()).containsEntry("total-delete-files", "0");
     assertThat(TargetRows.plan(lake.table(), Expressions.alwaysTrue()))
-        .allMatch(task -> Destination.wrote(OneTable.TASK, task.file()));
+        .allMatch(
+            task -> Destination.ownerOf(task.file()).equals(Destination.ownerOf(OneTable.TASK)));
     // Three loaded, two of deletes, and three copies: the outdated copy is gone.
     assertThat(parquetFiles()).isEqualTo(8);
   }

@@ -3,6 +3,7 @@ package io.icelift.jdbc.connect;
 import static java.util.Objects.requireNonNullElse;
 
 import io.icelift.config.Datasource;
+import io.icelift.error.Causes;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.error.Secrets;
@@ -12,14 +13,11 @@ import java.sql.SQLException;
 import java.sql.SQLRecoverableException;
 import java.sql.SQLTransientException;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a driver's exceptions into failures that name cause and remedy and hold no secret. */
 public final class Failures {
-  private static final int DEEPEST_CAUSE = 8;
 
   private final Endpoint endpoint;
 
@@ -60,10 +58,7 @@ public final class Failures {
   }
 
   private IceliftException explain(String action, SQLException failure, String configRemedy) {
-    List<Throwable> chain =
-        Stream.<Throwable>iterate(failure, Objects::nonNull, Throwable::getCause)
-            .limit(DEEPEST_CAUSE)
-            .toList();
+    List<Throwable> chain = Causes.chain(failure);
     Fault fault = endpoint.dialect().fault(failure).orElseGet(() -> standardFault(failure, chain));
     String remedy =
         switch (fault) {
