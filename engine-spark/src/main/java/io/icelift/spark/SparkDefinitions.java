@@ -50,7 +50,7 @@ final class SparkDefinitions {
     try {
       createOnce(statement, remarks);
     } catch (IceliftException e) {
-      if (e.fault() == Fault.CANCELLED) {
+      if (e.fault() != Fault.EXTERNAL && e.fault() != Fault.CONFIG) {
         throw e;
       }
       // Despite IF NOT EXISTS, catalogs fail the slower of two who create the same thing.

@@ -118,6 +118,8 @@ final class SparkMaintenance implements Workers.Cluster {
             .filter(TaskSql.Condition::prunesExactly)
             .flatMap(
                 condition -> Cutoff.statedBy(condition.rows().pruning(), table.metadata().schema()))
+            // Or loads would leave out every row until then.
+            .filter(stated -> !stated.isAfter(ZonedDateTime.now(zone)))
             .orElse(null);
     // Beside a cutoff, a row without a time is no sign that the table is still being loaded.
     String staying =
@@ -139,7 +141,7 @@ final class SparkMaintenance implements Workers.Cluster {
     boolean isLoaded = table.isLoaded();
     return cutoff == null && result.rows() > 0 && isLoaded
         ? result.withNote(
-            "The DELETE's condition is no plain bound like created_at < TIME, so a load that reads those rows again brings them back.")
+            "The DELETE's condition is no plain bound on a past time, like created_at < TIME, so a load that reads those rows again brings them back.")
         : result;
   }
 

@@ -136,8 +136,21 @@ class AgingFilesTest extends AgingTestBase {
 
     TestLake.CATALOG.dropTable(TableIdentifier.of(source.name(), "inner_one"), false);
     assertThat(resultOf(Action.REMOVE_ORPHAN_FILES, outer.on(TestLake.nextRun()).process()).note())
-        .contains("metadata of another table");
+        .contains("of another table");
     assertThat(filesIn(folderOf(outer))).containsAll(before);
+  }
+
+  @Test
+  void aViewThatTookARenamedTablesNameKeepsItsMetadata() throws IOException {
+    Job renamed = lakeTable("a", "(id INT)").into("b");
+    TestLake.CATALOG.renameTable(
+        TableIdentifier.of(source.name(), "a"), TableIdentifier.of(source.name(), "b"));
+    String view = "iceberg." + source.name() + ".a";
+    TestLake.sql("CREATE VIEW " + view + " AS SELECT 1 AS id");
+    backdate(folderOf(renamed), WEEK);
+    assertThat(resultOf(Action.REMOVE_ORPHAN_FILES, renamed.process()).note())
+        .contains("of a view");
+    assertThat(TestLake.sql("SELECT id FROM " + view)).containsExactly("1");
   }
 
   @Test

@@ -156,7 +156,7 @@ class AgingRowsTest extends AgingTestBase {
         written
             ? load.aging()
                 .sql(
-                    "DELETE FROM %1$s WHERE born < date_sub(current_date(), 90); CALL iceberg.system.expire_snapshots('%1$s', now(), 1)"
+                    "DELETE FROM %1$s WHERE BORN < date_sub(current_date(), 90); CALL iceberg.system.expire_snapshots('%1$s', now(), 1)"
                         .formatted(load.target()))
             : load.aging()
                 .option("time_field", "born")
@@ -174,6 +174,20 @@ class AgingRowsTest extends AgingTestBase {
     load.fullRefresh();
     assertThat(load.rows("id")).containsExactlyInAnyOrder("2", "3");
     assertThat(load.strayFiles()).isEmpty();
+  }
+
+  @Test
+  void aDeleteUpToAFutureTimeKeepsNoLaterRowOut() {
+    Job load = orders(Server.H2);
+    source.execute("INSERT INTO orders VALUES (1, 'a', " + noon(1) + ")");
+    load.run();
+    Job written =
+        load.aging()
+            .option("allow_empty", "true")
+            .sql("DELETE FROM " + load.target() + " WHERE ts < '2999-01-01'");
+    assertThat(resultOf(Action.DELETE_ROWS, written.process()).note()).contains("brings them back");
+    load.run();
+    assertThat(load.rows("id")).containsExactly("1");
   }
 
   @Test
@@ -221,6 +235,18 @@ class AgingRowsTest extends AgingTestBase {
     source.execute("UPDATE orders SET status = 'b', ts = " + noon(1) + " WHERE id = 2");
     load.beforePublish(retaining(load.aging(), "90d")::process).run();
     assertThat(load.rows("id, status")).containsExactlyInAnyOrder("2|b", "3|a");
+  }
+
+  @Test
+  void anAgingThatAnotherOneOvertakesStartsAgain() {
+    Job aging = lakeTable("t", "(id INT, ts TIMESTAMP)");
+    insert(aging, "1, " + noon(100), "2, " + noon(50), "3, " + noon(1));
+    Job other = retaining(aging.aging(), "90d").option("retain_snapshots", "0s");
+    assertThat(retaining(aging, "30d").beforePublish(other::process).process().notes())
+        .singleElement()
+        .asString()
+        .contains("Attempt 1 failed", "snapshots expired");
+    assertThat(aging.rows("id")).containsExactly("3");
   }
 
   @Test

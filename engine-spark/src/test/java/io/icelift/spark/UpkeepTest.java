@@ -58,6 +58,19 @@ class UpkeepTest extends AgingTestBase {
   }
 
   @Test
+  void upkeepLeavesASharedTableAloneIfItWouldMixItsWritersRows() {
+    Job first = table(Server.H2, "a", "n INT").incr("n").into("both");
+    Job second = table(Server.H2, "b", "n INT").incr("n").into("both").beside(first);
+    source.execute("INSERT INTO b VALUES (1)");
+    second.option("table_properties", "{format-version: 3}").run();
+    for (int n = 1; n <= 10; n++) {
+      source.execute("INSERT INTO a VALUES (" + n + ")");
+      first.run();
+    }
+    assertThat(total(first, "data-files")).isEqualTo(11);
+  }
+
+  @Test
   void aLoadStandsIfItsUpkeepFails() {
     Job load = ordersWith(4000);
     FaultyCatalog.NEXT_COMMIT.set(

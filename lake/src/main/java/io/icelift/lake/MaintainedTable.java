@@ -28,6 +28,7 @@ import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.exceptions.ValidationException;
+import org.apache.iceberg.util.SnapshotUtil;
 import org.jspecify.annotations.Nullable;
 
 /** A table as it was at one moment, and the way in which maintenance commits to it. */
@@ -144,6 +145,12 @@ public final class MaintainedTable {
           throw LakeFailures.of(
               "commit to " + name + " (no file was deleted, in case the commit still lands)",
               requireNonNull(e.getCause()));
+        }
+        Snapshot read = metadata.currentSnapshot();
+        if (read != null
+            && !SnapshotUtil.currentAncestorIds(latest.table()).contains(read.snapshotId())) {
+          // The staged files stay: an expiry could also hide that the commit did land.
+          throw changedMeanwhile("was rolled back or had its snapshots expired", e);
         }
         base = latest;
       } catch (RuntimeException e) {

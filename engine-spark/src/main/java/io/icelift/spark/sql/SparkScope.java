@@ -27,6 +27,7 @@ import org.apache.spark.sql.catalyst.expressions.package$;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Strategy$;
+import scala.runtime.AbstractPartialFunction;
 
 /**
  * {@code replace_where}, tested row by row with Spark's own meaning of the condition.
@@ -63,9 +64,11 @@ record SparkScope(
     if (!filter.deterministic() || !filter.subqueriesAll().isEmpty()) {
       return Optional.empty();
     }
-    List<String> columns =
-        Scala.<Attribute>list(filter.references()).stream().map(Attribute::name).toList();
-    Schema used = Columns.project(schema, columns);
+    Schema used =
+        Columns.project(
+            schema,
+            Scala.<Attribute>list(filter.references()).stream().map(Attribute::name).toList());
+    List<String> columns = Columns.names(used);
 
     LogicalPlan plan =
         session
@@ -86,7 +89,7 @@ record SparkScope(
       plan = project.child();
     }
     var predicates =
-        QueryFlow.conjuncts(answer)
+        QueryFlow.conjuncts(speltAsIn(used, answer))
             .map(DataSourceV2Strategy$.MODULE$::translateFilterV2)
             .filter(translated -> translated.isDefined())
             .map(translated -> translated.get());
@@ -94,6 +97,25 @@ record SparkScope(
     boolean exact = QueryFlow.conjuncts(answer).count() == 1 && pruning instanceof UnboundPredicate;
     return Optional.of(
         new SparkScope(text, columns, pruning, exact, SerializationUtil.serializeToBytes(steps)));
+  }
+
+  /** Spark keeps the case in which a name was typed, and Iceberg minds it. */
+  private static Expression speltAsIn(Schema schema, Expression condition) {
+    return condition.transformUp(
+        new AbstractPartialFunction<Expression, Expression>() {
+          @Override
+          public boolean isDefinedAt(Expression part) {
+            return part instanceof Attribute;
+          }
+
+          @Override
+          public Expression apply(Expression part) {
+            Attribute column = (Attribute) part;
+            return Columns.find(schema, column.name())
+                .map(field -> column.withName(field.name()))
+                .orElse(column);
+          }
+        });
   }
 
   @Override

@@ -61,18 +61,8 @@ public record Cutoff(NestedField column, String value, @Nullable String format, 
         Columns.require(table.schema(), rule.timeField(), "options.time_field", table.name());
     Type type = column.type();
     ZonedDateTime time = rule.retention().cutoff(now);
-    if (type.typeId() == Type.TypeID.DATE) {
-      return new Cutoff(column, time.toLocalDate().toString(), null, false);
-    }
-    if (type instanceof Types.TimestampType timestamp) {
-      return new Cutoff(
-          column,
-          (timestamp.shouldAdjustToUTC()
-                  ? DateTimeFormatter.ISO_OFFSET_DATE_TIME
-                  : DateTimeFormatter.ISO_LOCAL_DATE_TIME)
-              .format(time),
-          null,
-          false);
+    if (type.typeId() == Type.TypeID.DATE || type instanceof Types.TimestampType) {
+      return new Cutoff(column, iso(type, time), null, false);
     }
     String is = column.name() + " of " + table.name() + " is of type " + type;
     if (!needsFormat(type)) {
@@ -137,6 +127,13 @@ public record Cutoff(NestedField column, String value, @Nullable String format, 
         || type.typeId() == Type.TypeID.INTEGER
         || type.typeId() == Type.TypeID.LONG
         || (type instanceof Types.DecimalType decimal && decimal.scale() == 0);
+  }
+
+  /** Whether rows of a time that has yet to come would count as aged. */
+  public boolean isAfter(ZonedDateTime now) {
+    String present = format == null ? iso(column.type(), now) : TimeFormat.parse(format).write(now);
+    return bound(column.type(), value, format) + (inclusive ? 1 : 0)
+        > bound(column.type(), present, format);
   }
 
   public RowScope rows(Side side) {
@@ -223,6 +220,16 @@ public record Cutoff(NestedField column, String value, @Nullable String format, 
           : DateTimeUtil.isoTimestampToMicros(value);
     }
     return DateTimeUtil.isoDateToDays(value);
+  }
+
+  private static String iso(Type type, ZonedDateTime time) {
+    if (type instanceof Types.TimestampType timestamp) {
+      return (timestamp.shouldAdjustToUTC()
+              ? DateTimeFormatter.ISO_OFFSET_DATE_TIME
+              : DateTimeFormatter.ISO_LOCAL_DATE_TIME)
+          .format(time);
+    }
+    return time.toLocalDate().toString();
   }
 
   private static boolean isText(Type type) {

@@ -64,7 +64,7 @@ public final class OrphanRemoval {
       return nothing.withNote(
           "No orphan file was removed: "
               + foreign.get()
-              + " is the metadata of another table, which this catalog does not have. If that one was dropped, delete its metadata files.");
+              + " is the metadata of a view or of another table. If that was dropped, delete its metadata files.");
     }
     List<StoredFile> old =
         unknown.stream()
@@ -129,7 +129,7 @@ public final class OrphanRemoval {
             });
   }
 
-  /** Shows a table of another catalog, or one that is newer than the list of neighbours. */
+  /** Shows a view, a table of another catalog, or one that is newer than the list of neighbours. */
   private Optional<String> foreignMetadata(List<Listing.Found> unknown) {
     List<StoredFile> files =
         unknown.stream()
@@ -151,8 +151,10 @@ public final class OrphanRemoval {
                 location -> {
                   try {
                     return !Objects.equals(uuid, TableMetadataParser.read(io, location).uuid());
-                  } catch (NotFoundException | IllegalArgumentException notATable) {
+                  } catch (NotFoundException removedMeanwhile) {
                     return false;
+                  } catch (IllegalArgumentException ofAView) {
+                    return true;
                   } catch (UncheckedIOException e) {
                     // A writer that died leaves half a file, but a file that cannot be fetched
                     // proves nothing.
