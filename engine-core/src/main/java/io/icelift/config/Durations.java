@@ -23,7 +23,8 @@ public final class Durations {
     Duration total = Duration.ZERO;
     int end = 0;
     while (term.find()) {
-      total = total.plus(Long.parseLong(term.group(1)), unit(term.group(2)));
+      total =
+          total.plus(unit(term.group(2)).getDuration().multipliedBy(Long.parseLong(term.group(1))));
       end = term.end();
     }
     if (!lower.equals("0") && (end == 0 || end < lower.length())) {
@@ -47,6 +48,7 @@ public final class Durations {
       case "m", "min", "mins", "minute", "minutes" -> ChronoUnit.MINUTES;
       case "h", "hr", "hrs", "hour", "hours" -> ChronoUnit.HOURS;
       case "d", "day", "days" -> ChronoUnit.DAYS;
+      case "w", "week", "weeks" -> ChronoUnit.WEEKS;
       default -> throw notADuration();
     };
   }

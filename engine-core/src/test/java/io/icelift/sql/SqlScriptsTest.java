@@ -18,6 +18,30 @@ class SqlScriptsTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
+        "table_name: a.b",
+        "\uFEFF# it's ours\r\n\r\n---\r\n  schema:\r\n",
+        "{\n\"table_name\":\"a.b\"}",
+        "{table_name: a.b}"
+      })
+  void aTablesYamlIsKeptAsItIs(String text) {
+    assertThat(classify(text)).isEqualTo(new CustomSql.Declaration(text));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "table_name::text = 'a'",
+        "\"table_name\"::text = 'a'",
+        "v:a = 1",
+        "CREATE TABLE t (s STRUCT<\ntable_name: STRING>)"
+      })
+  void aColonDoesNotMakeSqlYaml(String text) {
+    assertThat(classify(text)).isNotInstanceOf(CustomSql.Declaration.class);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
         "a = 'x;y'",
         "WHERE a = 'x;y'",
         " and a = 'x;y' ;; ",

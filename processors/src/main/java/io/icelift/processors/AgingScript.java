@@ -114,6 +114,10 @@ final class AgingScript {
   }
 
   private Operation delete(Statement.Delete delete) {
+    // Spark would take a last WHERE for the table's alias, and delete every row.
+    if ("".equals(delete.condition())) {
+      throw new IllegalArgumentException("it ends after WHERE. Complete the condition.");
+    }
     TableName table = resolve(delete.table(), inUse);
     return new Operation(
         table,

@@ -55,6 +55,9 @@ final class MaintenanceReport {
         && sub.error() == null) {
       remarks.add(Text.labelled(sub.subCode() + " note", "Nothing to delete, compact or expire."));
     }
+    if (!results.isEmpty() && results.stream().allMatch(MaintenanceResult::dryRun)) {
+      remarks.add(Text.labelled(sub.subCode() + " note", "A dry run: nothing was changed."));
+    }
     return remarks;
   }
 

@@ -32,7 +32,7 @@ public record RunList(List<Entry> runs) {
       table.add(
           run.runId(),
           run.mainCode(),
-          Text.of(run.status()),
+          Text.of(run.status()) + (run.dryRun() ? " (dry run)" : ""),
           TIME.format(run.startedAt().atZone(zone)),
           Text.duration(run.durationMs()),
           run.configVersion(),
