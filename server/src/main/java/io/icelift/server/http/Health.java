@@ -1,5 +1,6 @@
 package io.icelift.server.http;
 
+import io.icelift.engine.Threads;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.HttpStatus;
 import io.javalin.http.ServiceUnavailableResponse;
@@ -44,12 +45,7 @@ final class Health {
     if (latest.isDone()) {
       latest =
           CompletableFuture.supplyAsync(
-              this::answers,
-              work -> {
-                Thread thread = new Thread(work, "icelift-health");
-                thread.setDaemon(true);
-                thread.start();
-              });
+              this::answers, work -> Threads.start("icelift-health", work));
     }
     return latest;
   }

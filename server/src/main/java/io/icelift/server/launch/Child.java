@@ -3,6 +3,7 @@ package io.icelift.server.launch;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.icelift.engine.Cancellation;
+import io.icelift.engine.Threads;
 import io.icelift.error.Secrets;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -100,20 +101,16 @@ final class Child {
   }
 
   private static Thread read(BufferedReader stream, Consumer<String> reader) {
-    Thread thread =
-        new Thread(
-            () -> {
-              try (stream) {
-                for (String line = stream.readLine(); line != null; line = stream.readLine()) {
-                  reader.accept(line);
-                }
-              } catch (IOException closed) {
-                // The exit status still tells how it ended.
-              }
-            },
-            "icelift-child-output");
-    thread.setDaemon(true);
-    thread.start();
-    return thread;
+    return Threads.start(
+        "icelift-child-output",
+        () -> {
+          try (stream) {
+            for (String line = stream.readLine(); line != null; line = stream.readLine()) {
+              reader.accept(line);
+            }
+          } catch (IOException closed) {
+            // The exit status still tells how it ended.
+          }
+        });
   }
 }

@@ -2,6 +2,7 @@ package io.icelift.server.schema;
 
 import io.icelift.config.TableName;
 import io.icelift.engine.Cancellation;
+import io.icelift.engine.Threads;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.lake.Catalogs;
@@ -64,9 +65,8 @@ public final class SchemaService implements AutoCloseable {
         Executors.newFixedThreadPool(
             PLANNERS,
             work -> {
-              Thread thread = new Thread(work, "icelift-schema");
+              Thread thread = Threads.named("icelift-schema").newThread(work);
               thread.setContextClassLoader(plugins);
-              thread.setDaemon(true);
               return thread;
             });
   }

@@ -1,6 +1,7 @@
 package io.icelift.server.watch;
 
 import io.icelift.engine.Cancellation;
+import io.icelift.engine.Threads;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import java.io.FileNotFoundException;
@@ -173,9 +174,7 @@ final class RootFiles {
                 return visit.on(files instanceof LocalFileSystem local ? local.getRaw() : files);
               }
             });
-    Thread thread = new Thread(task, "icelift-watch-files");
-    thread.setDaemon(true);
-    thread.start();
+    Threads.start("icelift-watch-files", task);
     try (Cancellation.Registration unused = stop.onCancel(() -> task.cancel(true))) {
       return task.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
     } catch (ExecutionException e) {

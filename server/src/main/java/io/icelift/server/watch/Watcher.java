@@ -1,6 +1,7 @@
 package io.icelift.server.watch;
 
 import io.icelift.engine.Cancellation;
+import io.icelift.engine.Threads;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.server.launch.Launcher;
@@ -127,12 +128,7 @@ public final class Watcher implements AutoCloseable {
   private ScheduledThreadPoolExecutor newThread(Root root, String chore) {
     ScheduledThreadPoolExecutor executor =
         new ScheduledThreadPoolExecutor(
-            1,
-            work -> {
-              Thread thread = new Thread(work, "icelift-watch-" + root.kind() + "-" + chore);
-              thread.setDaemon(true);
-              return thread;
-            });
+            1, Threads.named("icelift-watch-" + root.kind() + "-" + chore));
     threads.add(executor);
     return executor;
   }
