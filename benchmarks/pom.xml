@@ -18,6 +18,10 @@
     </dependency>
     <dependency>
       <groupId>io.icelift</groupId>
+      <artifactId>icelift-lake</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.icelift</groupId>
       <artifactId>icelift-testkit</artifactId>
     </dependency>
     <dependency>

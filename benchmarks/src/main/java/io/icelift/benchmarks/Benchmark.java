@@ -53,6 +53,7 @@ public final class Benchmark implements Callable<Integer> {
                   new Entry("headline", workload.name(), () -> compare(lab, checker, workload))));
       entries.add(new Entry("headline", "quiet", growth::quietNight));
       entries.add(new Entry("headline", "aging", new AgingRace(lab, runs, !withoutBaseline)::run));
+      entries.add(new Entry("headline", "commands", growth::commands));
       Workload.WIDTH.forEach(
           workload ->
               entries.add(
@@ -62,6 +63,7 @@ public final class Benchmark implements Callable<Integer> {
               scale ->
                   entries.add(
                       new Entry("growth", "scale-" + scale, () -> growth.smallHeap(scale))));
+      entries.add(new Entry("growth", "partitioned", growth::partitioned));
       entries.add(new Entry("growth", "half", growth::halfTheTable));
       entries.add(new Entry("growth", "nights", growth::hundredNights));
       entries.add(new Entry("schema", "schema", () -> SchemaApi.run(lab, runs)));

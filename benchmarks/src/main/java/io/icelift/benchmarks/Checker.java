@@ -94,13 +94,6 @@ final class Checker implements AutoCloseable {
     return (System.nanoTime() - start) / 1e9;
   }
 
-  void compact(Contender contender, SourceTable table) {
-    spark.sql(
-        "CALL iceberg.system.rewrite_data_files(table => '"
-            + nameOf(contender, table)
-            + "', options => map('rewrite-all', 'true'))");
-  }
-
   @Override
   public void close() {
     spark.stop();

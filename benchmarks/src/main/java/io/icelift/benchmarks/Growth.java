@@ -35,11 +35,31 @@ record Growth(Lab lab, Checker checker, int runs) {
         Race.median(fortyTimes), Race.median(oneTimes));
   }
 
+  /** The commands that start no Spark, after three runs of forty sub-tasks. */
+  void commands() {
+    IceliftRun forty = IceliftRun.configure(lab, Workload.first("commands", Workload.FORTY));
+    IntStream.range(0, 3).forEach(run -> forty.load(null));
+    for (String command :
+        List.of("--help", "runs", "watermark show " + forty.namespace(), "init")) {
+      List<Double> times =
+          IntStream.range(0, runs)
+              .mapToObj(run -> lab.launcher("4g", List.of(), command.split(" ")))
+              .toList();
+      Benchmark.print("commands: %s %.2f s", command, Race.median(times));
+    }
+  }
+
   /** A first load and a 1% upsert in a 1 GB heap. */
   void smallHeap(double scale) {
     Dataset lineitem = Workload.lineitem(scale);
     inSmallHeap(Workload.first("heap-full-" + Math.round(scale * 10), lineitem));
     inSmallHeap(Workload.changed("heap-upsert-" + Math.round(scale * 10), lineitem, 1));
+  }
+
+  /** Most rows wait for their partition's turn. */
+  void partitioned() {
+    inSmallHeap(
+        new Workload("heap-partitioned", Workload.LINEITEM, null, false, "l_shipmode", null));
   }
 
   void halfTheTable() {
@@ -79,9 +99,16 @@ record Growth(Lab lab, Checker checker, int runs) {
     double lastRun =
         new Race(lab, checker, workload, List.of(icelift)).medians(List.of(icelift), runs).get(0);
     double uncompactedRead = read(icelift, table);
-    checker.compact(icelift, table);
+    lab.control()
+        .execute(
+            "INSERT INTO t_etl_v2_main (main_code) VALUES ('upkeep')",
+            "INSERT INTO t_etl_v2_sub (sub_code, main_code, processor, target_table) VALUES ('all', 'upkeep', 'Aging', 'iceberg."
+                + icelift.namespace()
+                + ".*')");
+    lab.launcher("4g", List.of(), "run", "upkeep");
+    checker.check(workload, icelift, checker.expected(workload));
     Benchmark.print(
-        "nights: first upsert %.1f s, after 100 %.1f s; read at first %.2f s, after 100 %.2f s, compacted %.2f s",
+        "nights: first upsert %.1f s, after 100 %.1f s; read at first %.2f s, after 100 %.2f s, after aging %.2f s",
         firstRun, lastRun, firstRead, uncompactedRead, read(icelift, table));
   }
 

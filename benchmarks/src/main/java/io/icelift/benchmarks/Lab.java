@@ -2,6 +2,7 @@ package io.icelift.benchmarks;
 
 import static java.util.stream.Collectors.joining;
 
+import io.icelift.lake.ForklessLocalFileSystem;
 import io.icelift.testkit.Installed;
 import io.icelift.testkit.ScratchDatabase;
 import io.icelift.testkit.Server;
@@ -72,6 +73,9 @@ final class Lab implements AutoCloseable {
         "spark.sql.extensions",
         "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions");
     conf.put("spark.sql.catalog.iceberg", SparkCatalog.class.getName());
+    // What Icelift does for a local warehouse would gain it nothing on HDFS, so both get it.
+    conf.put("spark.hadoop.fs.file.impl", ForklessLocalFileSystem.class.getName());
+    conf.put("spark.hadoop.file.bytes-per-checksum", "8192");
     catalogProperties()
         .forEach((key, value) -> conf.put("spark.sql.catalog.iceberg." + key, value));
     return conf;

@@ -3,6 +3,7 @@ package io.icelift.benchmarks;
 import static java.util.stream.Collectors.joining;
 
 import io.icelift.benchmarks.baseline.StockSparkJob;
+import io.icelift.lake.ForklessLocalFileSystem;
 import io.icelift.testkit.ScratchDatabase;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -71,7 +72,7 @@ record StockSpark(Lab lab, Workload workload, String rowMode, String namespace)
     return lab.submit(
         "4g",
         List.of("-Dlog4j2.configurationFile=" + lab.file("quiet.properties")),
-        List.of(Table.class),
+        List.of(Table.class, ForklessLocalFileSystem.class),
         arguments);
   }
 }

@@ -43,30 +43,11 @@ record Workload(
                   "text",
                   Server.MYSQL,
                   SourceTable.ordersWith("body TEXT", false, 50_000, SourceTable::longText))),
-          changed(
-              "text-key",
-              one(
-                  "text_key",
-                  Server.MYSQL,
-                  SourceTable.ordersWith(
-                      "code VARCHAR(40)",
-                      true,
-                      1_000_000,
-                      order -> order.getClerk() + "/" + order.getOrderKey())),
-              1),
-          changed(
-              "uuid-key",
-              one(
-                  "uuid_key",
-                  Server.POSTGRESQL,
-                  SourceTable.ordersWith(
-                      "id UUID",
-                      true,
-                      1_000_000,
-                      order ->
-                          UUID.nameUUIDFromBytes(
-                              Long.toString(order.getOrderKey()).getBytes(UTF_8)))),
-              1),
+          first("text-key-first", textKeys()),
+          changed("text-key", textKeys(), 1),
+          first("uuid-key-first", uuidKeys()),
+          changed("uuid-key", uuidKeys(), 1),
+          new Workload("by-month", lineitem(0.3), null, false, "month(l_shipdate)", null),
           new Workload("1000-partitions", shops(), null, false, "shop", null),
           new Workload(
               "join",
@@ -74,7 +55,7 @@ record Workload(
               null,
               false,
               null,
-              "SELECT o_orderkey, o_orderdate, o.amount, o_comment, c_name, c_mktsegment FROM orders o JOIN customer c ON o_custkey = c_custkey WHERE o_orderstatus <> 'P'"),
+              "SELECT /*+ BROADCAST(c) */ o_orderkey, o_orderdate, o.amount, o_comment, c_name, c_mktsegment FROM orders o JOIN customer c ON o_custkey = c_custkey WHERE o_orderstatus <> 'P'"),
           new Workload("sync-deletes", shops(), 1, true, null, null),
           first("1000-sub-tasks", small("thousand", 1000, 100)));
 
@@ -102,6 +83,28 @@ record Workload(
   /** The tables that get a target. */
   List<SourceTable> loaded() {
     return dataset.tables().stream().filter(table -> !table.name().equals("customer")).toList();
+  }
+
+  private static Dataset textKeys() {
+    return one(
+        "text_key",
+        Server.MYSQL,
+        SourceTable.ordersWith(
+            "code VARCHAR(40)",
+            true,
+            1_000_000,
+            order -> order.getClerk() + "/" + order.getOrderKey()));
+  }
+
+  private static Dataset uuidKeys() {
+    return one(
+        "uuid_key",
+        Server.POSTGRESQL,
+        SourceTable.ordersWith(
+            "id UUID",
+            true,
+            1_000_000,
+            order -> UUID.nameUUIDFromBytes(Long.toString(order.getOrderKey()).getBytes(UTF_8))));
   }
 
   private static Dataset shops() {

@@ -1,7 +1,7 @@
 package io.icelift.run;
 
-import io.icelift.engine.Threads;
 import io.icelift.engine.Cancellation;
+import io.icelift.engine.Threads;
 import io.icelift.migration.TestDatabase;
 import io.icelift.settings.Settings;
 import io.icelift.store.ConfigStore;

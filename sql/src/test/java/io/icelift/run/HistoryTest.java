@@ -1,11 +1,11 @@
 package io.icelift.run;
 
-import io.icelift.engine.Threads;
 import static io.icelift.run.RunnerFixture.outcomes;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.icelift.engine.Threads;
 import io.icelift.migration.OnConfigServers;
 import io.icelift.store.RunDetail;
 import io.icelift.store.RunRow;

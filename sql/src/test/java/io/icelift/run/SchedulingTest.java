@@ -1,11 +1,11 @@
 package io.icelift.run;
 
-import io.icelift.engine.Threads;
 import static io.icelift.run.RunnerFixture.outcomes;
 import static io.icelift.run.RunnerFixture.processor;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.icelift.engine.Cancellation;
+import io.icelift.engine.Threads;
 import io.icelift.store.RunRow;
 import io.icelift.store.Status;
 import io.icelift.testkit.Server;

@@ -141,6 +141,9 @@ public final class StockSparkJob {
             .option("driver", mysql ? "com.mysql.cj.jdbc.Driver" : "org.postgresql.Driver")
             .option("preferTimestampNTZ", true)
             .option("fetchsize", mysql ? Integer.MIN_VALUE : 10_000);
+    if (mysql) {
+      reader.option("useUnbufferedInput", false).option("useReadAheadInput", false);
+    }
     if (split != null) {
       try (Connection connection = DriverManager.getConnection(url, job.getProperty("user"), "");
           Statement statement = connection.createStatement();
