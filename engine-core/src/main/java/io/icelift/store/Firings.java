@@ -51,10 +51,26 @@ public final class Firings {
     sessions.insertIfAbsent(Statements.class, it -> it.insert(mark(mainKey, cron, now)));
   }
 
-  /** Whether this call moved the mark, rather than another process. */
-  public boolean move(Mark seen, String cron, Instant now) {
+  /** Follows another schedule from now on, unless another process has moved the mark. */
+  public void move(Mark seen, String cron, Instant now) {
     Mark next = mark(seen.mainKey(), cron, now);
-    return sessions.call(Statements.class, it -> it.replace(seen, next));
+    sessions.call(Statements.class, it -> it.replace(seen, next));
+  }
+
+  /**
+   * Claims a firing, unless another process has. A watched task is owed a run from the same
+   * transaction on, so that no crash can lose it.
+   */
+  public boolean claim(Mark seen, Instant now) {
+    Mark next = mark(seen.mainKey(), seen.cron(), now);
+    return sessions.transaction(
+        mappers -> {
+          boolean won = mappers.of(Statements.class).replace(seen, next);
+          if (won) {
+            mappers.of(WatchMapper.class).want(seen.mainKey());
+          }
+          return won;
+        });
   }
 
   private static Mark mark(String mainKey, String cron, Instant now) {

@@ -59,11 +59,6 @@ public final class WatchStore {
         });
   }
 
-  /** Asks for a run although nothing has changed. */
-  public void want(String mainCode) {
-    sessions.call(WatchMapper.class, mapper -> mapper.want(Codes.fold(mainCode)));
-  }
-
   /** Records that a run is about to be launched for all that this state wants. */
   public void submitting(WatchState state, long lastRunNumber) {
     sessions.call(

@@ -55,10 +55,18 @@ public final class Schedules {
         firings.begin(Codes.fold(code), cron, now);
       } else if (!mark.cron().equals(cron)) {
         firings.move(mark, cron, now);
-      } else if (!cron.isEmpty() && isDue(code, mark, now) && firings.move(mark, cron, now)) {
+      } else if (!cron.isEmpty() && isDue(code, mark, now) && firings.claim(mark, now)) {
         fire.accept(code);
       }
     }
+  }
+
+  /** Whether the main task's {@code task_status} is 0. */
+  public boolean isPaused(String mainCode) {
+    return firings.mainRows().stream()
+        .anyMatch(
+            main ->
+                Codes.fold(main.mainCode()).equals(Codes.fold(mainCode)) && isSwitchedOff(main));
   }
 
   private boolean isDue(String code, Firings.Mark mark, Instant now) {

@@ -28,7 +28,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * One watched directory, and its three chores: scanning, firing and submitting. Each reports its
- * own failures and throws nothing, and each may have a thread of its own.
+ * own failures and throws nothing, and submitting may have a thread of its own.
  */
 final class Root {
   private static final Logger LOG = LoggerFactory.getLogger(Root.class);
@@ -45,7 +45,7 @@ final class Root {
   private final Alerts alerts;
   private volatile @Nullable String mainCode;
   private @Nullable String lastRefusal;
-  private boolean firingFails;
+  private @Nullable String firingError;
 
   Root(
       Kind kind,
@@ -88,7 +88,9 @@ final class Root {
       submitted = submit();
     }
     List<String> errors =
-        Stream.of(scanned.error(), submitted.error()).filter(Objects::nonNull).toList();
+        Stream.of(scanned.error(), firingError, submitted.error())
+            .filter(Objects::nonNull)
+            .toList();
     return new RootReport(
         kind,
         directory(),
@@ -131,23 +133,25 @@ final class Root {
                       code -> Codes.fold(code).equals(Codes.fold(own)),
                       code -> {
                         LOG.info("The schedule of {} fires.", code);
-                        store.want(code);
                         fired.set(true);
                       }));
-      firingFails = false;
+      firingError = null;
     } catch (RuntimeException | Error e) {
       // This is tried every few seconds.
-      if (!firingFails) {
-        report(e);
+      if (firingError == null) {
+        firingError = report(e);
       }
-      firingFails = true;
     }
     return fired.get();
   }
 
   Submitter.Result submit() {
     try {
-      return task().map(submitter::submitIfDue).orElse(Submitter.Result.NONE);
+      // A paused task stays owed its run.
+      return task()
+          .filter(code -> !schedules.isPaused(code))
+          .map(submitter::submitIfDue)
+          .orElse(Submitter.Result.NONE);
     } catch (RuntimeException | Error e) {
       return new Submitter.Result(Run.FAILED, null, report(e));
     }

@@ -109,7 +109,10 @@ final class Scanner {
                     "t_etl_v2_sub has a row of this name that the watcher did not write. Rename the entry, or delete that row.")));
       }
     }
-    check(stored.after(main, sql.rows()), sql);
+    // Switching everything off must work even while Spark does not.
+    if (!sql.entries().isEmpty()) {
+      check(stored.after(main, sql.rows()), sql);
+    }
     Long version = store.apply(seen, revision, main, sql.rows()).orElse(null);
     if (version == null) {
       return new Finding(Scan.UNCHANGED, null);

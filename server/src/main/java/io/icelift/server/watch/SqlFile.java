@@ -7,6 +7,8 @@ import static java.util.stream.Collectors.joining;
 import io.icelift.config.Cells;
 import io.icelift.config.MainTask;
 import io.icelift.config.SubRow;
+import io.icelift.error.Fault;
+import io.icelift.error.IceliftException;
 import io.icelift.error.Problem;
 import io.icelift.server.schedule.Cron;
 import io.icelift.settings.Setting;
@@ -22,6 +24,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.SequenceNode;
 
 /** A root's {@code sql/sql.yaml}, as rows. Whether a run would take them is asked elsewhere. */
@@ -54,14 +57,23 @@ final class SqlFile {
     this.kind = kind;
     this.mainCode = mainCode;
     Setting root = file.root();
-    this.sqlText = new SqlText(new String(file.content(), UTF_8));
-    if (root.node() == null) {
+    String text = new String(file.content(), UTF_8);
+    this.sqlText = new SqlText(text);
+    Node top = root.node();
+    if (top == null) {
       throw root.refusal("the file is empty. To switch off all its tasks, write tasks: []");
     }
-    boolean bare = !(root.node() instanceof MappingNode);
+    boolean bare = !(top instanceof MappingNode);
     this.cron =
         bare ? kind.cron : cron(root.allowing("tasks", "schedule_cron").get("schedule_cron"));
     read(bare ? root : root.get("tasks"));
+    // Half of a WHERE clause or of a table's name can be valid, and delete other rows.
+    if (kind == Kind.AGING && sqlText.endsInsideAValue(top)) {
+      throw new IceliftException(
+          Fault.USAGE,
+          "%s, line %d: the file stops in the middle of a line, so it may have been cut off. If it is whole, end it with a line break."
+              .formatted(file.name(), text.lines().count()));
+    }
   }
 
   @Nullable String cron() {

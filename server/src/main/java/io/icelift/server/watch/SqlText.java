@@ -6,13 +6,16 @@ import io.icelift.sql.SqlScripts;
 import io.icelift.sql.SqlSyntax;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.DumperOptions.FlowStyle;
 import org.yaml.snakeyaml.DumperOptions.ScalarStyle;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.NodeTuple;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
 
@@ -45,6 +48,29 @@ final class SqlText {
       statements.addAll(element.checked(() -> SqlScripts.statements(script)));
     }
     return statements.isEmpty() ? null : String.join(";\n", statements);
+  }
+
+  /** Whether the file stops in a value that no line end, quote, bracket or semicolon closes. */
+  boolean endsInsideAValue(Node node) {
+    if (node instanceof ScalarNode value) {
+      int end = value.getEndMark().getIndex();
+      return file[file.length - 1] != '\n'
+          && new String(file, end, file.length - end).isBlank()
+          && value.getScalarStyle() != ScalarStyle.SINGLE_QUOTED
+          && value.getScalarStyle() != ScalarStyle.DOUBLE_QUOTED
+          && !value.getValue().strip().endsWith(";");
+    }
+    List<Node> children = List.of();
+    if (node instanceof SequenceNode list && list.getFlowStyle() == FlowStyle.BLOCK) {
+      children = list.getValue();
+    } else if (node instanceof MappingNode map && map.getFlowStyle() == FlowStyle.BLOCK) {
+      children = map.getValue().stream().map(NodeTuple::getValueNode).toList();
+    }
+    // A merge key puts earlier nodes among them.
+    return children.stream()
+        .max(Comparator.comparingInt(child -> child.getStartMark().getIndex()))
+        .filter(this::endsInsideAValue)
+        .isPresent();
   }
 
   private @Nullable String script(Setting sql) {

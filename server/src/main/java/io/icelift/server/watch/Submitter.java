@@ -20,6 +20,7 @@ import io.icelift.store.WatchState;
 import io.icelift.store.WatchStore;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -77,6 +78,9 @@ final class Submitter {
       if (since.filter(Submitter::didAll).isPresent()) {
         return succeeded(mainCode, state.submitted(), since.get().runId(), null);
       }
+      if (since.filter(run -> run.status() == Status.RUNNING).isPresent()) {
+        return failed(mainCode, outcomeOf(since.get()), null);
+      }
     }
     return submit(state);
   }
@@ -96,7 +100,7 @@ final class Submitter {
       // The driver was in the cluster, and spark-submit's status need not be its own.
       outcome =
           awaitRunAfter(mainCode, lastRun)
-              .map(run -> new RunOutcome(didAll(run), run.runId(), run.error(), false))
+              .map(Submitter::outcomeOf)
               .orElseGet(() -> withoutARun(mainCode));
     }
     return outcome.succeeded()
@@ -142,11 +146,17 @@ final class Submitter {
     return new Result(Run.FAILED, outcome.runId(), failure.getMessage());
   }
 
-  /** The task's last run once that has ended, if it came after the one with this number. */
+  /**
+   * The task's last run, if it came after the one with this number, once it has ended or is
+   * overdue.
+   */
   private Optional<RunRow> awaitRunAfter(String mainCode, long runNumber) {
+    Instant deadline = Instant.now().plus(timeout);
     while (true) {
       Optional<RunRow> last = lastRun(mainCode).filter(run -> run.runNumber() > runNumber);
-      if (last.isEmpty() || last.get().status() != Status.RUNNING) {
+      if (last.isEmpty()
+          || last.get().status() != Status.RUNNING
+          || Instant.now().isAfter(deadline)) {
         return last;
       }
       stop.sleep(POLL);
@@ -159,6 +169,15 @@ final class Submitter {
 
   private WatchState state(String mainCode) {
     return store.stateOf(mainCode).orElseThrow();
+  }
+
+  private static RunOutcome outcomeOf(RunRow run) {
+    String message =
+        run.status() == Status.RUNNING
+            ? "Run %s is still going after watch.run_timeout, and is not this watcher's child. Stop it where it runs."
+                .formatted(run.runId())
+            : run.error();
+    return new RunOutcome(didAll(run), run.runId(), message, false);
   }
 
   private static boolean didAll(RunRow run) {

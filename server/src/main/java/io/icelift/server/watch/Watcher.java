@@ -41,7 +41,7 @@ public final class Watcher implements AutoCloseable {
 
   /** Watches until it is closed; with no directory in the settings, does nothing. */
   public static Watcher start(Settings settings, ConfigStore store) {
-    return new Watcher(settings, store, Launcher.of(settings)).started();
+    return new Watcher(settings, store, Launcher.of(settings)).started(SCHEDULE_POLL);
   }
 
   /** Scans each directory now, and waits for the runs that are owed. Cancelling stops those. */
@@ -62,8 +62,8 @@ public final class Watcher implements AutoCloseable {
     return reports.stream().map(CompletableFuture::join).toList();
   }
 
-  Watcher started() {
-    roots.forEach(this::watch);
+  Watcher started(Duration schedulePoll) {
+    roots.forEach(root -> watch(root, schedulePoll));
     return this;
   }
 
@@ -83,7 +83,7 @@ public final class Watcher implements AutoCloseable {
     }
   }
 
-  private void watch(Root root) {
+  private void watch(Root root, Duration schedulePoll) {
     ScheduledThreadPoolExecutor submitting = newThread(root, "submit");
     AtomicBoolean queued = new AtomicBoolean();
     Runnable submitSoon =
@@ -98,22 +98,23 @@ public final class Watcher implements AutoCloseable {
         };
     long interval = root.interval().toMillis();
     long first = Math.min(root.kind().firstScan().toMillis(), interval);
-    every(
-        newThread(root, "scan"),
-        first,
-        interval,
+    Runnable scan =
         () -> {
           if (root.scan().scan() != Scan.SKIPPED) {
             submitSoon.run();
           }
-        });
+        };
+    ScheduledThreadPoolExecutor scanning = newThread(root, "scan");
+    every(scanning, first, interval, scan);
+    long poll = Math.min(schedulePoll.toMillis(), interval);
     every(
-        newThread(root, "schedule"),
-        first,
-        Math.min(SCHEDULE_POLL.toMillis(), interval),
+        scanning,
+        poll,
+        poll,
         () -> {
+          // With a scan first, or it would delete by a rule that the file has since withdrawn.
           if (root.fire()) {
-            submitSoon.run();
+            scan.run();
           }
         });
     LOG.info("Watching {} every {} s.", root.directory(), root.interval().toSeconds());

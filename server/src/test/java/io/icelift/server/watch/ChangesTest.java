@@ -7,6 +7,7 @@ import io.icelift.config.SubRow;
 import io.icelift.error.Problem;
 import io.icelift.run.RunListener.SubTaskProblem;
 import io.icelift.server.launch.RowProblems;
+import io.icelift.server.launch.ScheduleProcessingException;
 import io.icelift.server.watch.RootReport.Scan;
 import io.icelift.testkit.Server;
 import java.io.IOException;
@@ -56,6 +57,11 @@ class ChangesTest {
           .extracting(row -> row.subCode() + row.taskStatus())
           .containsExactlyInAnyOrder("a0", "b1", "c1", "own1");
       assertThat(site.database.query("SELECT task_status FROM t_etl_v2_main")).containsExactly("0");
+
+      assertThat(site.launcher.launches).as("while paused").hasSize(1);
+      site.database.execute("UPDATE t_etl_v2_main SET task_status = 1");
+      site.scan();
+      assertThat(site.launcher.launches).as("once back on").hasSize(2);
 
       site.write(SQL, A_AND_B);
       site.scan();
@@ -122,6 +128,21 @@ class ChangesTest {
           .singleElement()
           .asString()
           .contains("file_refused", "line 3");
+    }
+  }
+
+  @Test
+  void switchingEverythingOffNeedsNoSpark() throws IOException {
+    try (Site site = site(Server.H2)) {
+      site.write(SQL, A_AND_B);
+      site.scan();
+      site.launcher.problems =
+          rows -> {
+            throw new ScheduleProcessingException("Spark does not start.", null);
+          };
+      site.write(SQL, "tasks: []");
+      site.scan();
+      assertThat(site.subs()).containsExactly("a|0|CALL a()", "b|0|CALL b()");
     }
   }
 

@@ -50,9 +50,13 @@ final class Site implements AutoCloseable {
 
   /** With a store of its own, as another process would have. */
   Watcher newWatcher() {
+    return new Watcher(settings, newStore(), launcher);
+  }
+
+  ConfigStore newStore() {
     ConfigStore store = ConfigStore.open(settings.configDb(), getClass().getClassLoader());
     stores.add(store);
-    return new Watcher(settings, store, launcher);
+    return store;
   }
 
   /** The first root's report, from a watcher that has just started. */

@@ -7,11 +7,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.icelift.config.SubRow;
 import io.icelift.error.IceliftException;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SqlFileTest {
   private static final String EVERY_FORM =
@@ -95,7 +97,7 @@ class SqlFileTest {
 
   @Test
   void agingIsDailyUnlessTheFileSaysOtherwise() {
-    assertThat(parse("- CALL x()").cron()).isEqualTo("0 0 2 * * ?");
+    assertThat(parse("- CALL x()\n").cron()).isEqualTo("0 0 2 * * ?");
     assertThat(parse("tasks: []").cron()).isEqualTo("0 0 2 * * ?");
     assertThat(parse("{schedule_cron: None, tasks: []}").cron()).isNull();
     assertThat(new SqlFile(file("- CALL x()"), Kind.CREATE_TABLE, "m").cron()).isNull();
@@ -166,6 +168,43 @@ class SqlFileTest {
         .isInstanceOf(IceliftException.class)
         .hasMessageStartingWith("sql.yaml")
         .hasMessageContaining(message);
+  }
+
+  @Test
+  void anAgingFileCutInsideALineNeverGivesHalfAnEntry() {
+    String whole =
+        """
+        tasks:
+          - DELETE FROM c.n.a WHERE d < ${biz_date} AND state = 'done' AND kept = 0
+          - name: b
+            sql: |
+              DELETE FROM c.n.b WHERE d < 5 AND kept = 0
+          - &c
+            name: c
+            options: {retain: 90d}
+            target_table: c.n.orders_tmp
+          - <<: *c
+            name: d
+            target_table: c.n.events_tmp
+        """;
+    for (String stop : List.of("${biz_date}", "'done'", "d < 5 ", "c.n.orders", "c.n.events")) {
+      String cut = whole.substring(0, whole.indexOf(stop) + stop.length());
+      assertThatThrownBy(() -> parse(cut), "cut after %s", stop)
+          .hasMessageContaining("line " + cut.lines().count() + ": the file stops in the middle");
+    }
+    assertThat(parse(whole).rows()).hasSize(4);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "- CALL x();",
+        "- 'CALL x()'",
+        "\uFEFF- CALL x()\r\n# The end",
+        "- {name: a, sql: CALL x()}"
+      })
+  void aLastValueThatIsClosedNeedsNoLineEnd(String text) {
+    assertThat(parse(text).rows()).hasSize(1);
   }
 
   @Test

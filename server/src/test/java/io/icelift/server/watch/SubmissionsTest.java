@@ -9,6 +9,7 @@ import io.icelift.engine.Cancellation;
 import io.icelift.server.launch.RunOutcome;
 import io.icelift.server.launch.ScheduleProcessingException;
 import io.icelift.server.watch.RootReport.Run;
+import io.icelift.store.Lease;
 import io.icelift.testkit.Server;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -18,14 +19,17 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** From rows to runs. */
 class SubmissionsTest {
   private static final String SQL = "aging/sql/sql.yaml";
   private static final String BOTH = "create_table_dir: create, aging_dir: aging, interval: 100ms";
+  private static final Duration POLL = Duration.ofMillis(100);
   private static final Duration PATIENCE = Duration.ofSeconds(60);
 
   @TempDir Path directory;
@@ -33,7 +37,7 @@ class SubmissionsTest {
   @Test
   void aFailureIsAlertedAndRetriedAtTheNextScanEvenIfTheFileHasBroken() throws IOException {
     try (Site site = new Site(Server.H2, directory, "aging_dir: aging")) {
-      site.write(SQL, "- CALL a()");
+      site.write(SQL, "- CALL a()\n");
       site.launcher.outcome =
           launch -> {
             throw new ScheduleProcessingException("No spark-submit with hush-hush.", null);
@@ -60,7 +64,7 @@ class SubmissionsTest {
   @CsvSource({"H2, true", "MYSQL, true", "MYSQL, false"})
   void twoWatchersSubmitOnce(Server server, boolean succeeds) throws IOException {
     try (Site site = new Site(server, directory, "aging_dir: aging")) {
-      site.write(SQL, "- CALL a()");
+      site.write(SQL, "- CALL a()\n");
       site.write("aging/config.yaml", "main_code: " + AGING);
       site.write("aging/app-config.yaml", "app_name: a");
       site.launcher.outcome =
@@ -91,7 +95,7 @@ class SubmissionsTest {
   void aRunThatOutlivedItsWatcherIsLookedUp(
       String status, String subCodes, boolean dryRun, int launches) throws IOException {
     try (Site site = new Site(Server.H2, directory, "aging_dir: aging")) {
-      site.write(SQL, "- CALL a()");
+      site.write(SQL, "- CALL a()\n");
       site.launcher.outcome =
           launch -> {
             recordRun(site, status, subCodes, dryRun);
@@ -107,7 +111,7 @@ class SubmissionsTest {
   @Test
   void inClusterModeTheHistoryHasTheLastWord() throws IOException {
     try (Site site = new Site(Server.H2, directory, "aging_dir: aging")) {
-      site.write(SQL, "- CALL a()");
+      site.write(SQL, "- CALL a()\n");
       site.launcher.outcome =
           launch -> {
             recordRun(site, "FAILED", "[]", /* dryRun= */ false);
@@ -123,7 +127,7 @@ class SubmissionsTest {
   void inClusterModeNoRunIsAFailureUnlessNothingIsSwitchedOn() throws IOException {
     try (Site site = new Site(Server.H2, directory, "aging_dir: aging")) {
       site.launcher.outcome = launch -> new RunOutcome(true, null, null, false);
-      site.write(SQL, "- CALL a()");
+      site.write(SQL, "- CALL a()\n");
       assertThat(site.scan().errors()).singleElement().asString().contains("without recording");
       site.write(SQL, "tasks: []");
       assertThat(site.scan().errors()).isEmpty();
@@ -133,11 +137,70 @@ class SubmissionsTest {
   @Test
   void agingRunsAgainOnceADayHasPassed() throws IOException {
     try (Site site = new Site(Server.H2, directory, "aging_dir: aging")) {
-      site.write(SQL, "- CALL a()");
+      site.write(SQL, "- CALL a()\n");
       site.scan();
       site.database.execute("UPDATE t_etl_v2_firing SET handled_until = '2020-01-01 00:00:00'");
       assertThat(site.scan().run()).isEqualTo(Run.SUCCEEDED);
       assertThat(site.scan().run()).isEqualTo(Run.NONE);
+    }
+  }
+
+  @Test
+  void aFiringRunsWhatTheFileSaysNow() throws IOException {
+    try (Site site = new Site(Server.H2, directory, "aging_dir: aging")) {
+      site.write(SQL, "- CALL old_rule()\n");
+      site.scan();
+      site.write(SQL, "- CALL new_rule()\n");
+      site.database.execute("UPDATE t_etl_v2_firing SET handled_until = '2020-01-01 00:00:00'");
+      CompletableFuture<List<String>> ran = new CompletableFuture<>();
+      site.launcher.outcome =
+          launch -> {
+            ran.complete(site.subs());
+            return FakeLauncher.SUCCESS;
+          };
+      try (Watcher unused = site.newWatcher().started(POLL)) {
+        assertThat(ran)
+            .succeedsWithin(PATIENCE)
+            .isEqualTo(List.of("statement_1|1|CALL new_rule()"));
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"H2", "MYSQL"})
+  void aFiringThatCannotBeRecordedIsReportedAndNotLost(Server server) throws IOException {
+    try (Site site = new Site(server, directory, "aging_dir: aging")) {
+      site.write(SQL, "- CALL a()\n");
+      site.scan();
+      site.database.execute(
+          "UPDATE t_etl_v2_firing SET handled_until = '2020-01-01 00:00:00'",
+          "ALTER TABLE t_etl_v2_watch ADD CONSTRAINT no_more CHECK (wanted < 2)");
+      assertThat(site.scan().errors()).singleElement().asString().contains("config database");
+      site.database.execute("ALTER TABLE t_etl_v2_watch DROP CONSTRAINT no_more");
+      assertThat(site.scan().run()).isEqualTo(Run.SUCCEEDED);
+    }
+  }
+
+  @Test
+  @Timeout(60)
+  void aRunThatHangsInTheClusterIsReportedAndNotDoubled() throws IOException {
+    try (Site site = new Site(Server.H2, directory, "aging_dir: aging, run_timeout: 100ms");
+        Lease unused =
+            site.newStore()
+                .leases()
+                .acquire(AGING, "r", /* waits= */ false, new Cancellation(), message -> {})) {
+      site.write(SQL, "- CALL a()\n");
+      site.launcher.outcome =
+          launch -> {
+            recordRun(site, "RUNNING", "[]", /* dryRun= */ false);
+            return new RunOutcome(true, null, null, false);
+          };
+      site.scan();
+      site.scan();
+      assertThat(site.webhook.bodies())
+          .hasSize(2)
+          .allMatch(alert -> alert.contains("Run r is still going after watch.run_timeout"));
+      assertThat(site.launcher.launches).hasSize(1);
     }
   }
 
@@ -150,7 +213,7 @@ class SubmissionsTest {
       site.write("create/sql/sql.yaml", "- CALL a()");
       site.write(SQL, "{schedule_cron: '* * * * * ?', tasks: [{name: b, sql: CALL b()}]}");
 
-      try (Watcher unused = site.newWatcher().started()) {
+      try (Watcher unused = site.newWatcher().started(POLL)) {
         await().atMost(PATIENCE).until(() -> launches(site, AGING) >= 3);
         site.write("create/sql/sql.yaml", "- CALL c()");
         await().atMost(PATIENCE).until(() -> site.subs().contains("statement_1|1|CALL c()"));
