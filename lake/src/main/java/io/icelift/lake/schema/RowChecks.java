@@ -134,6 +134,9 @@ final class RowChecks {
             .filter(top -> Fields.within(top).anyMatch(field -> field.fieldId() == id))
             .findFirst()
             .orElseThrow();
+    Schema required =
+        Fields.rewrite(
+            new Schema(column), field -> field.fieldId() == id ? field.asRequired() : field);
     boolean hasStatistics = column.fieldId() == id && column.type().isPrimitiveType();
     for (FileScanTask task :
         TargetRows.plan(
@@ -142,10 +145,8 @@ final class RowChecks {
         return Optional.of(
             "It may hold NULLs, and only Parquet files can be searched for them. Rewrite the table as Parquet first.");
       }
-      boolean hasRows = false;
       try (CloseableIterable<StructLike> rows = TargetRows.read(table, task, new Schema(column))) {
         for (StructLike row : rows) {
-          hasRows = true;
           if (lacks(row.get(0, Object.class), column, id)) {
             return Optional.of(
                 "Some rows hold NULL in it. Fill them first, with an UPDATE or a load.");
@@ -154,13 +155,24 @@ final class RowChecks {
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }
-      // Readers open such a file too, and fail if it lacks a required column.
-      if (!hasRows && !task.deletes().isEmpty()) {
+      if (!opens(task, required)) {
         return Optional.of(
-            "A file may lack it in rows that are all deleted. Compact the table first.");
+            "A file was written without it, and readers would fail on that file. Rewrite the table's files first.");
       }
     }
     return Optional.empty();
+  }
+
+  /** Readers want a required field even in a file where no live row has a place for it. */
+  private boolean opens(FileScanTask task, Schema columns) {
+    try (CloseableIterable<StructLike> rows = TargetRows.read(table, task, columns)) {
+      rows.iterator().close();
+      return true;
+    } catch (IllegalArgumentException missingRequiredField) {
+      return false;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** Whether the field of this id is NULL within a value, where what holds it is not. */

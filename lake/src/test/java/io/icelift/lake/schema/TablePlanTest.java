@@ -292,6 +292,22 @@ class TablePlanTest {
   }
 
   @Test
+  void requiresNoFieldThatAFileLacks() {
+    String columns =
+        ID + ", {name: s, type: 'struct<a: int%s>'}, {name: l, type: 'list<struct<a: int%<s>>'}";
+    lake.apply(columns.formatted(""));
+    lake.append(row(1L, null, List.of()));
+    lake.apply(columns.formatted(", b: int"));
+
+    assertThat(lake.refusals(columns.formatted(", b: int not null")))
+        .hasSize(2)
+        .allMatch(refusal -> refusal.contains("written without it"));
+    assertThat(lake.apply(columns.formatted(" not null, b: int")))
+        .containsExactly(MAKE_REQUIRED, MAKE_REQUIRED);
+    assertThat(lake.rows()).containsExactly("(1, null, [])");
+  }
+
+  @Test
   void aNullThatArrivesAfterPlanningStopsTheChange() {
     lake.apply(ID + ", {name: n, type: int}");
     TablePlan plan = lake.plan(ID + ", {name: n, type: int, nullable: false}");
