@@ -82,6 +82,16 @@ final class ColumnsYaml {
       if (!taken.add(Columns.fold(former))) {
         throw place.refusal("two are renamed from " + former + ". Correct one.");
       }
+      // After a purge, this entry would take the new column for the old one.
+      if (deprecated.contains(field.fieldId())
+          && !former.equalsIgnoreCase(field.name())
+          && places.containsKey(Columns.fold(former))) {
+        throw place.refusal(
+            field.name()
+                + " is deprecated and renamed from "
+                + former
+                + ", which is also declared. Apply the rename first, then replace renamed_from with deprecated: true.");
+      }
       if (renamed.stream()
           .anyMatch(
               other ->

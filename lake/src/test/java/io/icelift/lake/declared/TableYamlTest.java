@@ -179,6 +179,15 @@ class TableYamlTest {
   }
 
   @Test
+  void refusesAnEntryThatWouldDeprecateItsSuccessorAfterAPurge() {
+    assertThatThrownBy(
+            () ->
+                read(
+                    "table_name: a.b\nschema: {columns: [{name: old, type: int, renamed_from: x, deprecated: true}, {name: x, type: int}]}"))
+        .hasMessageContaining("Apply the rename first");
+  }
+
+  @Test
   void takesAliasesButNoBombOrEndlessNesting() {
     String start =
         "table_name: a.b\nschema:\n  columns:\n    - &c0 {name: c0, type: int, nullable: false}\n";
