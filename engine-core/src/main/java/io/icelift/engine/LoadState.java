@@ -32,6 +32,7 @@ public record LoadState(
    * @param fingerprint of the source, SQL, write mode and column options
    * @param selection of the values of the variables that choose rows
    * @param columns lower-case name and type of each loaded column
+   * @param fieldIds the target's field for each of those names, which another may take over
    * @param complete the columns that have been loaded ever since the last full load
    */
   public record Definition(
@@ -39,10 +40,12 @@ public record LoadState(
       String selection,
       List<String> key,
       Map<String, String> columns,
+      Map<String, Integer> fieldIds,
       List<String> complete) {
     public Definition {
       key = List.copyOf(key);
       columns = Map.copyOf(columns);
+      fieldIds = Map.copyOf(fieldIds);
       complete = List.copyOf(complete);
     }
   }

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
@@ -31,9 +32,15 @@ final class Definitions {
    * The definition of a load that reads everything.
    *
    * @param loaded the columns that reach the target
+   * @param target with the field ids that it has once the load is published
    */
   static LoadState.Definition of(
-      LoadInput input, RunContext run, WriteMode mode, List<String> key, Schema loaded) {
+      LoadInput input,
+      RunContext run,
+      WriteMode mode,
+      List<String> key,
+      Schema loaded,
+      Schema target) {
     EtlSubTaskConfig config = input.config();
     TransformSql sql = input.sql();
     TaskOptions options = config.options();
@@ -69,6 +76,7 @@ final class Definitions {
         selection,
         key.stream().map(Columns::fold).sorted().toList(),
         columns,
+        fieldIds(target, columns.keySet()),
         List.copyOf(columns.keySet()));
   }
 
@@ -94,15 +102,18 @@ final class Definitions {
     return Optional.empty();
   }
 
-  /** Without the columns that someone has since dropped from the target, or renamed. */
+  /** Without the columns that someone has since dropped, renamed or replaced. */
   static LoadState.Definition stillIn(Schema target, LoadState.Definition old) {
+    Map<String, Integer> fieldIds = fieldIds(target, old.columns().keySet());
+    fieldIds.entrySet().retainAll(old.fieldIds().entrySet());
     Map<String, String> columns = new HashMap<>(old.columns());
-    columns.keySet().removeIf(name -> Columns.find(target, name).isEmpty());
+    columns.keySet().retainAll(fieldIds.keySet());
     return new LoadState.Definition(
         old.fingerprint(),
         old.selection(),
         old.key(),
         columns,
+        fieldIds,
         old.complete().stream().filter(columns::containsKey).toList());
   }
 
@@ -113,7 +124,15 @@ final class Definitions {
         now.selection(),
         now.key(),
         now.columns(),
+        now.fieldIds(),
         now.complete().stream().filter(old.complete()::contains).toList());
+  }
+
+  private static Map<String, Integer> fieldIds(Schema target, Set<String> names) {
+    Map<String, Integer> ids = new HashMap<>();
+    names.forEach(
+        name -> Columns.find(target, name).ifPresent(field -> ids.put(name, field.fieldId())));
+    return ids;
   }
 
   // Nested types print their field ids, which say nothing about the rows.

@@ -29,6 +29,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.TypeUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a sub-task's row, its source and its target's state into a {@link LoadPlan}. */
@@ -116,10 +117,16 @@ final class LoadPlanner {
         (stored == null || stored.definition() == null)
             ? null
             : Definitions.stillIn(requireNonNull(target.schema()), stored.definition());
+    // Iceberg numbers a new table's fields afresh.
+    Schema numbered =
+        target.schema() == null
+            ? TypeUtil.assignIncreasingFreshIds(change.result())
+            : change.result();
     Continuation continuation =
         Continuation.of(
             old,
-            Definitions.of(input, run, mode, mode == WriteMode.UPSERT ? key : List.of(), loaded),
+            Definitions.of(
+                input, run, mode, mode == WriteMode.UPSERT ? key : List.of(), loaded, numbered),
             mode,
             config.options().onChange());
     Increment increment = increment(stored, continuation, clears);

@@ -153,6 +153,40 @@ class ManagedTableTest extends LoadTestBase {
     assertThat(job.rows("id, _col_deprecated_state")).containsExactlyInAnyOrder("1|a", "2|NULL");
   }
 
+  @Test
+  void aLoadThatTheFirstApplyOvertakesLeavesNoValuesForALaterColumn() {
+    Job job = orders(Server.H2).incr("ts");
+    source.execute("INSERT INTO orders VALUES (1, 'a', " + at("08:00:00") + ")");
+    job.run();
+    source.execute(
+        "ALTER TABLE orders ADD extra INT",
+        "INSERT INTO orders VALUES (2, 'b', " + at("09:00:00") + ", 5)");
+
+    job.option("retries", "1").beforePublish(() -> declare(job, ORDERS, 2)).run();
+    declare(job, ORDERS + ", {name: other, type: int}", 2);
+
+    assertThat(job.rows("id, other")).containsExactlyInAnyOrder("1|NULL", "2|NULL");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"upsert, 1|a|NULL", "append, 1|NULL|a"})
+  void aColumnThatTakesOverANameIsNewToTheLoad(String mode, String row) {
+    Job job = orders(Server.H2).incr("ts").set("write_mode", mode);
+    if (mode.equals("append")) {
+      job.option("on_change", "keep");
+    }
+    declare(job, ORDERS, 2);
+    source.execute("INSERT INTO orders VALUES (1, 'a', " + at("08:00:00") + ")");
+    job.run();
+    source.execute("INSERT INTO orders VALUES (2, 'b', " + at("09:00:00") + ")");
+    job.run();
+
+    declare(job, ORDERS + ", {name: was, type: string, renamed_from: status}", 2);
+    job.run();
+
+    assertThat(job.rows("id, status, was")).hasSize(2).contains(row);
+  }
+
   private static void declare(Job job, String columns, int format, String... lines) {
     String yaml =
         "table_name: %s\nschema: {columns: [%s]}\ntable_properties: {format-version: %d}"

@@ -7,6 +7,7 @@ import io.icelift.engine.LoadState;
 import io.icelift.engine.TableShape;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
+import io.icelift.lake.schema.Managed;
 import io.icelift.lake.write.Delta;
 import java.util.ArrayList;
 import java.util.List;
@@ -255,6 +256,9 @@ public final class Publisher {
         || before.defaultSpecId() != now.defaultSpecId()
         || before.formatVersion() != now.formatVersion()) {
       change = "had its schema, partitioning or format changed";
+    } else if (Managed.isManaged(before.properties()) != Managed.isManaged(now.properties())) {
+      // The staged files may hold columns that the load may not add any more.
+      change = "had its first table file applied";
     } else if (snapshotsSinceBase(now).isEmpty()) {
       change = "was rolled back";
     } else if (race >= MOST_RACES) {

@@ -65,6 +65,8 @@ final class StateFormat {
       definition.key().forEach(node.putArray("key")::add);
       ObjectNode columns = node.putObject("columns");
       new TreeMap<>(definition.columns()).forEach(columns::put);
+      ObjectNode fieldIds = node.putObject("field_ids");
+      new TreeMap<>(definition.fieldIds()).forEach(fieldIds::put);
       if (definition.complete().size() < definition.columns().size()) {
         definition.complete().forEach(node.putArray("complete")::add);
       }
@@ -123,11 +125,16 @@ final class StateFormat {
     node.required("columns")
         .properties()
         .forEach(column -> columns.put(column.getKey(), column.getValue().asText()));
+    Map<String, Integer> fieldIds = new TreeMap<>();
+    node.required("field_ids")
+        .properties()
+        .forEach(id -> fieldIds.put(id.getKey(), id.getValue().asInt()));
     return new LoadState.Definition(
         node.required("fingerprint").asText(),
         node.required("selection").asText(),
         texts(node.required("key")),
         columns,
+        fieldIds,
         node.has("complete") ? texts(node.get("complete")) : List.copyOf(columns.keySet()));
   }
 

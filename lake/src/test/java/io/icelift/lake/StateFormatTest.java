@@ -17,7 +17,7 @@ class StateFormatTest {
       """
       {"version":1,"load_id":"load","run_id":"run","config_version":7,\
       "watermark":{"column":"ts","kind":"instant","largest":20,"safe_from":10,"seen_at":"2024-05-01T00:00:00Z","lake_position":null},\
-      "definition":{"fingerprint":"f","selection":"s","key":["id"],"columns":{"id":"int","ts":"timestamptz"},"complete":["id"]}}""";
+      "definition":{"fingerprint":"f","selection":"s","key":["id"],"columns":{"id":"int","ts":"timestamptz"},"field_ids":{"id":1,"ts":3},"complete":["id"]}}""";
 
   private static final LoadState STATE =
       new LoadState(
@@ -30,7 +30,12 @@ class StateFormatTest {
               Instant.parse("2024-05-01T00:00:00Z"),
               null),
           new LoadState.Definition(
-              "f", "s", List.of("id"), Map.of("id", "int", "ts", "timestamptz"), List.of("id")));
+              "f",
+              "s",
+              List.of("id"),
+              Map.of("id", "int", "ts", "timestamptz"),
+              Map.of("id", 1, "ts", 3),
+              List.of("id")));
 
   @Test
   void readsAndWritesVersionOne() {
