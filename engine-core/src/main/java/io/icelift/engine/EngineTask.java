@@ -26,9 +26,9 @@ public interface EngineTask extends AutoCloseable {
   /**
    * Applies the YAML of declared tables, each table's changes in one commit.
    *
-   * @param remarks is told each table's changes once they are made
+   * @param applied is told each table's changes once they are made
    */
-  void declare(String yaml, WritePermit permit, Consumer<String> remarks);
+  void declare(String yaml, WritePermit permit, Consumer<AppliedTable> applied);
 
   /** Looks a source table up. */
   SourceTable source(SourceRef source, TaskOptions options);

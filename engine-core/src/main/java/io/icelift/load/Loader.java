@@ -10,6 +10,7 @@ import io.icelift.config.Datasources;
 import io.icelift.config.TableName;
 import io.icelift.config.TaskKey;
 import io.icelift.config.TaskOptions;
+import io.icelift.engine.AppliedTable;
 import io.icelift.engine.Cancellation;
 import io.icelift.engine.Engine;
 import io.icelift.engine.EngineTask;
@@ -55,6 +56,9 @@ public final class Loader implements IEngineSession, AutoCloseable {
 
     /** Throws unless this run may still write. Called right before each commit or statement. */
     void beforeWrite();
+
+    /** Adds to the history of schema applies. */
+    void record(AppliedTable table);
   }
 
   private final Engine engine;
@@ -121,7 +125,8 @@ public final class Loader implements IEngineSession, AutoCloseable {
   @Override
   public void declare(String yaml) {
     refuseInDryRun();
-    defining(() -> task.declare(yaml, WritePermit.checkedBy(supervisor::beforeWrite), notes::add));
+    defining(
+        () -> task.declare(yaml, WritePermit.checkedBy(supervisor::beforeWrite), this::applied));
   }
 
   @Override
@@ -202,6 +207,15 @@ public final class Loader implements IEngineSession, AutoCloseable {
       return reading.get();
     } catch (IllegalArgumentException e) {
       throw new Problem("custom_sql", sql, String.valueOf(e.getMessage())).failure();
+    }
+  }
+
+  private void applied(AppliedTable table) {
+    notes.add(table.name() + ": " + String.join(". ", table.changes()) + ".");
+    try {
+      supervisor.record(table);
+    } catch (IceliftException e) {
+      notes.add("That is missing from the schema history. " + e.getMessage());
     }
   }
 

@@ -18,6 +18,7 @@ import io.icelift.store.Codes;
 import io.icelift.store.ConfigStore;
 import io.icelift.store.Lease;
 import io.icelift.store.RunRow;
+import io.icelift.store.SchemaStore;
 import io.icelift.store.Status;
 import io.icelift.store.TaskRows;
 import java.time.Instant;
@@ -213,7 +214,14 @@ public final class EtlV2MainRunner {
 
     RunScope scope =
         new RunScope(
-            engine, task.datasources(), preflight, registry.plugins(), lease, cancellation, events);
+            engine,
+            task.datasources(),
+            preflight,
+            registry.plugins(),
+            lease,
+            cancellation,
+            events,
+            new SchemaStore(store));
     RunRow row = assignment.toRow(mainCode, last.map(RunRow::runNumber).orElse(0L) + 1, context);
     lease.check();
     try (RunRecorder recorder = new RunRecorder(store.history(), row, scheduler.steps(), scope)) {

@@ -5,6 +5,7 @@ import io.icelift.engine.Cancellation;
 import io.icelift.engine.Engine;
 import io.icelift.load.Preflight;
 import io.icelift.store.Lease;
+import io.icelift.store.SchemaStore;
 
 /** What the sub-tasks of one run share. */
 record RunScope(
@@ -14,4 +15,5 @@ record RunScope(
     ClassLoader plugins,
     Lease lease,
     Cancellation cancellation,
-    Events events) {}
+    Events events,
+    SchemaStore applies) {}

@@ -8,15 +8,18 @@ import io.icelift.LoadResult;
 import io.icelift.Transform;
 import io.icelift.config.TableName;
 import io.icelift.config.TaskKey;
+import io.icelift.engine.AppliedTable;
 import io.icelift.engine.Cancellation;
 import io.icelift.error.Secrets;
 import io.icelift.load.Loader;
 import io.icelift.load.SessionResults;
 import io.icelift.maintain.Maintenance;
 import io.icelift.maintain.MaintenanceResult;
+import io.icelift.store.SchemaApplyRow;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.iceberg.Schema;
@@ -132,6 +135,24 @@ final class SupervisedSession implements IEngineSession, Loader.Supervisor {
     run.lease().check();
     run.cancellation().check();
     cancellation.check();
+  }
+
+  @Override
+  public void record(AppliedTable table) {
+    run.applies()
+        .save(
+            List.of(
+                new SchemaApplyRow(
+                    UUID.randomUUID().toString(),
+                    1,
+                    table.name().toString(),
+                    Instant.now(),
+                    key.toString(),
+                    "run " + run.lease().runId(),
+                    SchemaApplyRow.Outcome.APPLIED,
+                    table.changes(),
+                    table.yaml(),
+                    null)));
   }
 
   boolean isWriting() {

@@ -3,6 +3,7 @@ package io.icelift.spark;
 import static java.util.stream.Collectors.joining;
 
 import io.icelift.config.TableName;
+import io.icelift.engine.AppliedTable;
 import io.icelift.engine.WritePermit;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
@@ -58,7 +59,7 @@ final class SparkDefinitions {
     }
   }
 
-  void declare(String yaml, WritePermit permit, Consumer<String> remarks) {
+  void declare(String yaml, WritePermit permit, Consumer<AppliedTable> applied) {
     List<TablePlan> plans =
         read(yaml, catalogs, zone).stream()
             .map(table -> TablePlan.of(catalogs.get(table.name().catalog()), table))
@@ -73,9 +74,9 @@ final class SparkDefinitions {
     }
     for (TablePlan plan : plans) {
       permit.check().run();
-      List<Change> made = plan.apply(backfillOn(jobs));
+      List<String> made = plan.describe(plan.apply(backfillOn(jobs)));
       if (!made.isEmpty()) {
-        remarks.accept(plan.declared().name() + ": " + describe(made));
+        applied.accept(new AppliedTable(plan.declared().name(), made, plan.declared().yaml()));
       }
     }
   }

@@ -3,6 +3,7 @@ package io.icelift.spark;
 import io.icelift.config.SourceRef;
 import io.icelift.config.TableName;
 import io.icelift.config.TaskOptions;
+import io.icelift.engine.AppliedTable;
 import io.icelift.engine.EngineTask;
 import io.icelift.engine.LoadPlan;
 import io.icelift.engine.QueryShape;
@@ -75,8 +76,8 @@ final class SparkTask implements EngineTask {
   }
 
   @Override
-  public void declare(String yaml, WritePermit permit, Consumer<String> remarks) {
-    definitions.declare(yaml, permit, remarks);
+  public void declare(String yaml, WritePermit permit, Consumer<AppliedTable> applied) {
+    definitions.declare(yaml, permit, applied);
   }
 
   @Override

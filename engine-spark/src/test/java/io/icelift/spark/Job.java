@@ -12,6 +12,7 @@ import io.icelift.config.MainRow;
 import io.icelift.config.MainTask;
 import io.icelift.config.SubRow;
 import io.icelift.config.SubTaskParser;
+import io.icelift.engine.AppliedTable;
 import io.icelift.engine.Cancellation;
 import io.icelift.engine.EngineTask;
 import io.icelift.error.Problem;
@@ -233,6 +234,9 @@ final class Job {
         new Loader.Supervisor() {
           @Override
           public void progress(String activity) {}
+
+          @Override
+          public void record(AppliedTable table) {}
 
           @Override
           public void beforeWrite() {

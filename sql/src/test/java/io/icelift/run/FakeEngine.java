@@ -8,6 +8,7 @@ import io.icelift.config.SourceRef;
 import io.icelift.config.TableName;
 import io.icelift.config.TaskKey;
 import io.icelift.config.TaskOptions;
+import io.icelift.engine.AppliedTable;
 import io.icelift.engine.Cancellation;
 import io.icelift.engine.Engine;
 import io.icelift.engine.EngineTask;
@@ -181,8 +182,10 @@ final class FakeEngine implements Engine {
     }
 
     @Override
-    public void declare(String yaml, WritePermit permit, Consumer<String> remarks) {
-      throw new UnsupportedOperationException();
+    public void declare(String yaml, WritePermit permit, Consumer<AppliedTable> applied) {
+      applied.accept(
+          new AppliedTable(
+              TableName.of(List.of("lake", "ods", code)), List.of("Add column n"), yaml));
     }
 
     @Override

@@ -64,6 +64,25 @@ class HistoryTest {
   }
 
   @OnConfigServers
+  void recordsWhatADeclarationChangedWithTheSchemaApplies(Server server) {
+    try (RunnerFixture task = new RunnerFixture(server)) {
+      task.sub(
+          "a", "custom_sql = 'table_name: ods.a'", "source_table = NULL", "target_table = NULL");
+
+      RunResult result = task.run();
+
+      assertThat(outcomes(result)).containsExactly("a SUCCEEDED");
+      assertThat(
+              task.database.query(
+                  "SELECT table_name, applied_by, note, outcome, changes, declaration FROM t_etl_v2_schema_apply"))
+          .containsExactly(
+              "lake.ods.a|m/a|run "
+                  + result.runId()
+                  + "|APPLIED|[\"Add column n\"]|table_name: ods.a");
+    }
+  }
+
+  @OnConfigServers
   void resumesOnlyWhatIsUnfinishedAsItWasAskedFor(Server server) {
     try (RunnerFixture task = new RunnerFixture(server)) {
       task.sub("a")

@@ -32,6 +32,8 @@ public final class Processors {
     public void execute(IEngineSession session, EtlSubTaskConfig config) throws Exception {
       if (config.customSql() instanceof CustomSql.Statements script) {
         script.statements().forEach(session::execute);
+      } else if (config.customSql() instanceof CustomSql.Declaration tables) {
+        session.declare(tables.yaml());
       } else {
         session.load(
             config,

@@ -91,6 +91,14 @@ public final class TablePlan {
     return List.copyOf(changes);
   }
 
+  /** These changes in words, for the record of an apply. */
+  public List<String> describe(List<Change> made) {
+    return Stream.concat(
+            adopts ? Stream.of("Manage the table by this file") : Stream.empty(),
+            made.stream().map(Change::description))
+        .toList();
+  }
+
   public boolean isRefused() {
     return changes.stream().anyMatch(Change::refused);
   }

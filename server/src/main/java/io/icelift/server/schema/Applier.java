@@ -61,7 +61,7 @@ final class Applier {
     boolean refused = plans.stream().anyMatch(TablePlan::isRefused);
     List<SchemaApplyRow> rows = new ArrayList<>();
     for (TablePlan plan : plans) {
-      List<String> changes = Steps.describe(plan, plan.changes());
+      List<String> changes = plan.describe(plan.changes());
       SchemaApplyRow row =
           new SchemaApplyRow(
               applyId,

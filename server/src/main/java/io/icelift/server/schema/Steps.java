@@ -16,7 +16,6 @@ import io.icelift.store.SchemaStore;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.apache.iceberg.catalog.Catalog;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -70,15 +69,8 @@ public final class Steps {
   }
 
   static SchemaApplyRow applied(SchemaApplyRow row, TablePlan plan, List<Change> made) {
-    return row.withChanges(describe(plan, made))
+    return row.withChanges(plan.describe(made))
         .ended(made.isEmpty() && !plan.adopts() ? Outcome.UNCHANGED : Outcome.APPLIED, null);
-  }
-
-  static List<String> describe(TablePlan plan, List<Change> changes) {
-    return Stream.concat(
-            plan.adopts() ? Stream.of("Manage the table by this file") : Stream.empty(),
-            changes.stream().map(Change::description))
-        .toList();
   }
 
   /** Never throws: the caller must learn what became of the table, even if the record cannot. */
