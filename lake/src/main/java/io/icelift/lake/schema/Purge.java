@@ -7,6 +7,7 @@ import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.lake.LakeFailures;
 import io.icelift.lake.TableEdit;
+import io.icelift.lake.write.ParquetFiles;
 import io.icelift.lake.write.TargetRows;
 import java.time.Duration;
 import java.time.Instant;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.Table;
@@ -92,7 +94,8 @@ public final class Purge {
           Fields.children(type).stream().allMatch(Managed::isDeprecated)
               ? Optional.of("Only deprecated columns are beside it, and nothing would be left.")
               : inGrace(field, grace)
-                  .or(() -> inUse(Fields.within(field).map(NestedField::fieldId).collect(toSet())));
+                  .or(() -> inUse(ids(Stream.of(field))))
+                  .or(() -> lastInAFile(type, field));
       changes.add(obstacle.map(change::refusedFor).orElse(change));
       if (obstacle.isEmpty()) {
         dropped.add(field);
@@ -112,6 +115,29 @@ public final class Purge {
     return end.isAfter(Instant.now())
         ? Optional.of("Its grace period lasts until " + end.truncatedTo(ChronoUnit.SECONDS) + ".")
         : Optional.empty();
+  }
+
+  /** Readers take a struct for NULL, or fail, in a file that has none of its remaining fields. */
+  private Optional<String> lastInAFile(Type struct, NestedField field) {
+    if (table.schema().columns().contains(field)) {
+      return Optional.empty();
+    }
+    Set<Integer> going = ids(Stream.of(field));
+    Set<Integer> staying =
+        ids(Fields.children(struct).stream().filter(other -> !Managed.isDeprecated(other)));
+    return TargetRows.plan(table, Expressions.alwaysTrue()).stream()
+        .filter(task -> task.file().format() == FileFormat.PARQUET)
+        .map(task -> ParquetFiles.fieldIds(table, task))
+        .filter(
+            stored -> !Collections.disjoint(stored, going) && Collections.disjoint(stored, staying))
+        .findAny()
+        .map(
+            stored ->
+                "An old file has no other field of its struct, which readers would then take for NULL. Rewrite the table's files first.");
+  }
+
+  private static Set<Integer> ids(Stream<NestedField> fields) {
+    return fields.flatMap(Fields::within).map(NestedField::fieldId).collect(toSet());
   }
 
   private Optional<String> inUse(Set<Integer> ids) {

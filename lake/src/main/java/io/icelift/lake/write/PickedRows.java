@@ -8,27 +8,19 @@ import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.data.parquet.InternalReader;
-import org.apache.iceberg.mapping.NameMappingParser;
 import org.apache.iceberg.parquet.ParquetSchemaUtil;
 import org.apache.iceberg.parquet.ParquetValueReader;
-import org.apache.iceberg.shaded.org.apache.parquet.ParquetReadOptions;
 import org.apache.iceberg.shaded.org.apache.parquet.column.page.PageReadStore;
-import org.apache.iceberg.shaded.org.apache.parquet.conf.HadoopParquetConfiguration;
 import org.apache.iceberg.shaded.org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.iceberg.shaded.org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.iceberg.shaded.org.apache.parquet.hadoop.metadata.ColumnPath;
 import org.apache.iceberg.shaded.org.apache.parquet.internal.column.columnindex.OffsetIndex;
 import org.apache.iceberg.shaded.org.apache.parquet.internal.filter2.columnindex.RowRanges;
-import org.apache.iceberg.shaded.org.apache.parquet.io.DelegatingSeekableInputStream;
-import org.apache.iceberg.shaded.org.apache.parquet.io.InputFile;
-import org.apache.iceberg.shaded.org.apache.parquet.io.SeekableInputStream;
 import org.apache.iceberg.shaded.org.apache.parquet.schema.MessageType;
 import org.apache.iceberg.util.PartitionUtil;
 import org.jspecify.annotations.Nullable;
@@ -57,16 +49,8 @@ public final class PickedRows implements Closeable {
   /** Takes ascending positions. Deletes are not applied. */
   public PickedRows(Table table, FileScanTask task, Schema columns, long[] positions) {
     this.positions = positions;
-    try {
-      file =
-          ParquetFileReader.open(
-              forParquet(table.io().newInputFile(task.file())),
-              ParquetReadOptions.builder(new HadoopParquetConfiguration(new Configuration(false)))
-                  .build());
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    MessageType schema = withIds(file.getFileMetaData().getSchema(), table);
+    file = ParquetFiles.open(table, task);
+    MessageType schema = ParquetFiles.schemaOf(file, table);
     MessageType projection = ParquetSchemaUtil.pruneColumns(schema, columns);
     file.setRequestedSchema(projection);
     paths = projection.getPaths().stream().map(ColumnPath::get).toList();
@@ -161,41 +145,5 @@ public final class PickedRows implements Closeable {
   private int stretchOf(long filePosition) {
     int found = Arrays.binarySearch(stretches, filePosition - groupStart);
     return found >= 0 ? found : -found - 2;
-  }
-
-  /** Files that were imported into the table have no field ids. */
-  private static MessageType withIds(MessageType schema, Table table) {
-    String nameMapping = table.properties().get(TableProperties.DEFAULT_NAME_MAPPING);
-    if (ParquetSchemaUtil.hasIds(schema)) {
-      return schema;
-    }
-    return nameMapping == null
-        ? ParquetSchemaUtil.addFallbackIds(schema)
-        : ParquetSchemaUtil.applyNameMapping(schema, NameMappingParser.fromJson(nameMapping));
-  }
-
-  private static InputFile forParquet(org.apache.iceberg.io.InputFile file) {
-    return new InputFile() {
-      @Override
-      public long getLength() {
-        return file.getLength();
-      }
-
-      @Override
-      public SeekableInputStream newStream() {
-        var stream = file.newStream();
-        return new DelegatingSeekableInputStream(stream) {
-          @Override
-          public long getPos() throws IOException {
-            return stream.getPos();
-          }
-
-          @Override
-          public void seek(long position) throws IOException {
-            stream.seek(position);
-          }
-        };
-      }
-    };
   }
 }

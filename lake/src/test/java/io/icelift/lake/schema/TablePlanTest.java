@@ -377,6 +377,21 @@ class TablePlanTest {
   }
 
   @Test
+  void purgesNoFieldThatIsAllAFileHasOfItsStruct() {
+    String columns = ID + ", {name: s, type: struct, fields: [{name: a, type: int%s}%s]}";
+    String b = ", {name: b, type: int%s}";
+    lake.apply(columns.formatted("", ""));
+    lake.append(row(1L, row(5)));
+    lake.apply(columns.formatted("", b.formatted("") + ", {name: c, type: int}"));
+    lake.append(row(2L, row(6, 7, 8)));
+    String deprecated = ", deprecated: true";
+    lake.apply(columns.formatted(deprecated, b.formatted(deprecated) + ", {name: c, type: int}"));
+
+    assertThat(purge(Duration.ZERO)).extracting(Change::refused).containsExactly(true, false);
+    assertThat(lake.rows()).containsExactlyInAnyOrder("(1, (5, null))", "(2, (6, 8))");
+  }
+
+  @Test
   void concurrentAppliesOfOneFileMakeTheChangeOnce() {
     for (String columns : List.of(ID, ID + ", {name: n, type: int}")) {
       List<TablePlan> plans = Stream.generate(() -> lake.plan(columns)).limit(4).toList();
