@@ -1,6 +1,7 @@
 package io.icelift.maintain;
 
 import java.time.Duration;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** One operation on a lake table. Its guards hold for whoever asks for it. */
@@ -33,9 +34,11 @@ public sealed interface Maintenance {
    * Forgets old snapshots, and deletes the files that only they had.
    *
    * @param age null for the table's own setting, or else {@link #DEFAULT_AGE}
+   * @param olderThan a fixed time, which wins over the age
    * @param retainLast how many stay whatever their age; null for the table's own setting
    */
-  record ExpireSnapshots(@Nullable Duration age, @Nullable Integer retainLast)
+  record ExpireSnapshots(
+      @Nullable Duration age, @Nullable Instant olderThan, @Nullable Integer retainLast)
       implements Maintenance {
     public static final Duration DEFAULT_AGE = Duration.ofDays(7);
   }

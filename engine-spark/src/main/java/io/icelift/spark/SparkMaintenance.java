@@ -51,7 +51,7 @@ final class SparkMaintenance implements Workers.Cluster {
             return deleteWhere(table, workers, rule, permit);
           }
           if (operation instanceof Maintenance.ExpireSnapshots rule) {
-            return new SnapshotExpiry(table, workers).forAging(rule, permit);
+            return new SnapshotExpiry(table, workers).forAging(rule, catalogs.neighbours(), permit);
           }
           if (operation instanceof Maintenance.RemoveOrphanFiles rule) {
             return new OrphanRemoval(table, workers, catalogs.neighbours()).run(rule, permit);
@@ -98,7 +98,7 @@ final class SparkMaintenance implements Workers.Cluster {
         "maintain " + name,
         () -> {
           MaintainedTable table = MaintainedTable.load(catalogs.get(name.catalog()), name);
-          return work.apply(table, new Workers(table.table(), this));
+          return table.reading(() -> work.apply(table, new Workers(table.table(), this)));
         });
   }
 

@@ -100,13 +100,15 @@ final class StockMaintenance implements Compaction.ByEngine {
           table.name(), cutoff == null ? rule.condition() : cutoff.toString());
     }
     if (rows > 0 && !permit.dryRun()) {
+      // A delete by metadata takes a NULL partition to lie below every bound, and would drop it.
+      String certain = "(" + rule.condition() + ") AND (" + rule.condition() + ") IS NOT NULL";
       permit.check().run();
       jobs.run(
           "delete from " + table.name(),
           () ->
               CommitMetadata.withCommitProperties(
                   Map.of(MaintainedTable.MARK, "delete_rows"),
-                  () -> sql.statement("DELETE" + from + rule.condition()),
+                  () -> sql.statement("DELETE" + from + certain),
                   RuntimeException.class));
     }
     MaintainedTable after = table.reloaded();

@@ -3,7 +3,10 @@ package io.icelift.spark;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.icelift.config.TableName;
 import io.icelift.error.Fault;
+import io.icelift.lake.MaintainedTable;
+import io.icelift.lake.write.TargetRows;
 import io.icelift.load.SessionResults;
 import io.icelift.maintain.MaintenanceResult;
 import io.icelift.maintain.MaintenanceResult.Action;
@@ -15,8 +18,10 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class AgingFilesTest extends AgingTestBase {
   private static final Duration WEEK = Duration.ofDays(7);
@@ -224,5 +229,74 @@ class AgingFilesTest extends AgingTestBase {
     TestLake.sql("ALTER TABLE " + sorted.target() + " WRITE ORDERED BY id DESC");
     sorted.process();
     assertThat(sorted.rows("id")).containsExactly("4", "3", "2", "1");
+  }
+
+  @Test
+  void workOnAVersionThatExpiresMeanwhileMayBeTriedAgain() {
+    Job aging = withThreeFiles("t", "").option("retain_snapshots", "0s");
+    MaintainedTable read =
+        MaintainedTable.load(
+            TestLake.CATALOG, new TableName("iceberg", List.of(source.name()), "t"));
+    aging.process();
+    assertFails(Fault.PASSING, () -> read.reading(() -> TargetRows.plan(read.table().newScan())));
+  }
+
+  /** The same table under another name, as register_table makes it. */
+  private Job registered(Job original, String name) {
+    TestLake.CATALOG.registerTable(
+        TableIdentifier.of(source.name(), name),
+        ((HasTableOperations) original.table()).operations().current().metadataFileLocation());
+    return original.aging().into(name);
+  }
+
+  @Test
+  void aRegisteredCopyKeepsItsFiles() {
+    Job original =
+        withThreeFiles("t", "").option("retain_snapshots", "0s").option("orphan_age", "never");
+    Job copy = registered(original, "backup");
+    SessionResults aged = original.on(TestLake.nextRun()).process();
+    assertThat(copy.rows("id")).hasSize(4);
+    assertThat(resultOf(Action.EXPIRE_SNAPSHOTS, aged).note()).contains("backup");
+  }
+
+  @Test
+  void aTableThatWentOnInAnotherCatalogKeepsItsNewFiles() throws IOException {
+    Job left = withThreeFiles("t", "");
+    Job moved = registered(left, "moved");
+    insert(moved, "5, " + noon(1));
+    insert(moved, "6, " + noon(1));
+    TestLake.CATALOG.dropTable(TableIdentifier.of(source.name(), "moved"), false);
+    backdate(folderOf(left), WEEK);
+    List<Path> before = filesIn(folderOf(left));
+    SessionResults aged = left.on(TestLake.nextRun()).process();
+    assertThat(filesIn(folderOf(left))).containsAll(before);
+    assertThat(resultOf(Action.REMOVE_ORPHAN_FILES, aged).note()).contains("another catalog");
+  }
+
+  @Test
+  void metadataThatFellOffTheLogIsAnOrphan() throws IOException {
+    Job aging = withThreeFiles("t", "TBLPROPERTIES ('write.metadata.previous-versions-max' = '1')");
+    backdate(folderOf(aging), WEEK);
+    assertThat(resultOf(Action.REMOVE_ORPHAN_FILES, aging.process()).files()).isEqualTo(3);
+  }
+
+  @Test
+  void aLinkLeadsOrphanRemovalNowhere(@TempDir Path elsewhere) throws IOException {
+    Job aging = withThreeFiles("t", "");
+    Path foreign = Files.writeString(elsewhere.resolve("export.csv"), "1");
+    backdate(elsewhere, WEEK);
+    Files.createSymbolicLink(folderOf(aging).resolve("exports"), elsewhere);
+    aging.process();
+    assertThat(foreign).exists();
+  }
+
+  @Test
+  void aWrittenTimeDoesNotMoveWhileEarlierStatementsRun() {
+    Job aging = withThreeFiles("t", "");
+    long kept = aging.table().currentSnapshot().timestampMillis();
+    aging.sql(
+        "DELETE FROM %1$s WHERE id = 1; CALL iceberg.system.expire_snapshots('%1$s', timestamp_millis(%2$s))"
+            .formatted(aging.target(), kept));
+    assertThat(resultOf(Action.EXPIRE_SNAPSHOTS, aging.process()).snapshots()).isEqualTo(2);
   }
 }

@@ -288,4 +288,32 @@ class AgingRowsTest extends AgingTestBase {
     assertFails(Fault.CONFIG, all.option("time_field", "tss")::process)
         .hasMessageContaining("none of the 3 tables");
   }
+
+  @ParameterizedTest
+  @CsvSource({"1, day(ts), false", "1, ts, true", "2, ts, true"})
+  void thePartitionOfNullsStays(int version, String partition, boolean written) {
+    Job aging =
+        lakeTable(
+            "t",
+            "(id INT, ts TIMESTAMP) PARTITIONED BY ("
+                + partition
+                + ") TBLPROPERTIES ('format-version' = '"
+                + version
+                + "')");
+    insert(aging, "1, " + noon(100), "2, " + noon(1), "3, NULL");
+    (written
+            ? aging.sql("DELETE FROM " + aging.target() + " WHERE ts < " + noon(90) + " -- old")
+            : retaining(aging, "90d"))
+        .process();
+    assertThat(aging.rows("id")).containsExactlyInAnyOrder("2", "3");
+  }
+
+  @Test
+  void thePartitionOfNullsStaysUnderAnyCondition() {
+    Job aging =
+        lakeTable("t", "(id INT, n INT) PARTITIONED BY (n) TBLPROPERTIES ('format-version' = '1')");
+    insert(aging, "1, 1", "2, 5", "3, NULL", "4, 9");
+    aging.sql("DELETE FROM " + aging.target() + " WHERE n < 2 OR n = 9").process();
+    assertThat(aging.rows("id")).containsExactlyInAnyOrder("2", "3");
+  }
 }

@@ -102,4 +102,21 @@ class UpkeepTest extends AgingTestBase {
     second.run();
     assertThat(first.rows("n")).containsExactlyInAnyOrder("1", "1", "2", "2", "3", "3", "3");
   }
+
+  @Test
+  void agingDoesNotMixTheRowsOfTwoAppendsEither() {
+    Job first = table(Server.H2, "a", "n INT").incr("n").into("both");
+    Job second = table(Server.H2, "b", "n INT").incr("n").into("both").beside(first);
+    source.execute("INSERT INTO b VALUES (3), (3)");
+    second.option("table_properties", "{format-version: 3}").run();
+    for (int n = 1; n <= 3; n++) {
+      source.execute("INSERT INTO a VALUES (" + n + ")");
+      first.run();
+    }
+    String note = resultOf(Action.COMPACT, first.aging().process()).note();
+    source.execute("INSERT INTO a VALUES (3)");
+    first.run();
+    assertThat(first.rows("n")).containsExactlyInAnyOrder("1", "2", "3", "3", "3", "3");
+    assertThat(note).contains("several sub-tasks");
+  }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.icelift.config.TableName;
 import io.icelift.engine.WritePermit;
+import io.icelift.error.Causes;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.maintain.MaintenanceResult;
@@ -11,6 +12,7 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.StreamSupport;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.BaseTransaction;
@@ -27,6 +29,7 @@ import org.apache.iceberg.Transactions;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.util.SnapshotUtil;
 import org.jspecify.annotations.Nullable;
@@ -92,6 +95,25 @@ public final class MaintainedTable {
       throw changedMeanwhile("was dropped and created again", null);
     }
     return now;
+  }
+
+  /** Does work on this version. A failure is a passing one if the version has expired under it. */
+  public <T> T reading(Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (RuntimeException e) {
+      if (Causes.chain(e).stream().anyMatch(NotFoundException.class::isInstance)) {
+        TableMetadata latest = reloaded().metadata;
+        if (metadata.snapshots().stream()
+            .anyMatch(read -> latest.snapshot(read.snapshotId()) == null)) {
+          throw new IceliftException(
+              Fault.PASSING,
+              name + " had its snapshots expired during its maintenance. Run it again.",
+              e);
+        }
+      }
+      throw e;
+    }
   }
 
   /** Whether files that the table has let go of are its own to delete. */

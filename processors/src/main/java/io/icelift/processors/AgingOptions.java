@@ -62,7 +62,7 @@ record AgingOptions(
         retention == null || timeField == null
             ? null
             : new Maintenance.DeleteOlder(timeField, format, retention, options.allowEmpty()),
-        new Maintenance.ExpireSnapshots(snapshotAge, null),
+        new Maintenance.ExpireSnapshots(snapshotAge, null, null),
         orphans.orElse(null),
         dryRun,
         cells.problems());

@@ -143,22 +143,22 @@ final class AgingScript {
                             new IllegalArgumentException(
                                 "name the table, like table => 'ods.orders'."))),
             inOtherCatalog ? name.subList(0, 1) : inUse);
-    Duration age =
+    Instant olderThan =
         Optional.ofNullable(arguments.get(OLDER_THAN))
             .map(time -> times.apply(time.sql()))
-            .map(time -> Duration.between(time, Instant.now()))
             .orElse(null);
     Maintenance maintenance =
         switch (procedure) {
           case "expire_snapshots" ->
               new Maintenance.ExpireSnapshots(
-                  age == null ? options.expiry().age() : age,
-                  retainLast(arguments.get("retain_last")));
+                  options.expiry().age(), olderThan, retainLast(arguments.get("retain_last")));
           case "remove_orphan_files" ->
               options.orphans() == null
                   ? null
                   : new Maintenance.RemoveOrphanFiles(
-                      requireNonNullElse(age, options.orphans().age()),
+                      olderThan == null
+                          ? options.orphans().age()
+                          : Duration.between(olderThan, Instant.now()),
                       text(arguments, "location").orElse(null));
           default -> new Maintenance.Compact();
         };

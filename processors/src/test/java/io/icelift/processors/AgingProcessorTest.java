@@ -81,7 +81,7 @@ class AgingProcessorTest {
             new AgingScript.Operation(
                 table, new Maintenance.DeleteWhere("f(x.a, ')') < 1", "x", false), false),
             new AgingScript.Operation(
-                table, new Maintenance.ExpireSnapshots(Duration.ofDays(14), 3), false),
+                table, new Maintenance.ExpireSnapshots(Duration.ofDays(14), null, 3), false),
             new AgingScript.Operation(
                 table, new Maintenance.RemoveOrphanFiles(Duration.ofDays(3), null), true));
   }

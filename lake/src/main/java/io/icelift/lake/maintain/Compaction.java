@@ -66,6 +66,12 @@ public final class Compaction {
     Table table = target.table();
     List<List<FileScanTask>> groups = policy.groups(TargetRows.plan(table.newScan()));
     List<FileScanTask> files = groups.stream().flatMap(List::stream).toList();
+    boolean byEngine = !files.isEmpty() && needsEngine(table, files);
+    if (byEngine && needsOwnersApart(table)) {
+      return MaintenanceResult.nothing(target.name(), ACTION, permit.dryRun())
+          .withNote(
+              "Not compacted: several sub-tasks load this table, it has no key, and Iceberg's action would mix their rows.");
+    }
     if (files.isEmpty() || permit.dryRun()) {
       return Staging.result(
           target,
@@ -74,10 +80,7 @@ public final class Compaction {
           files.stream().mapToLong(RowDeleter::liveRows).sum(),
           removing(files));
     }
-    if (needsEngine(table, files)) {
-      if (!policy.mayMixOwners() && hasSeveralOwners(table)) {
-        return MaintenanceResult.nothing(target.name(), ACTION, false);
-      }
+    if (byEngine) {
       permit.check().run();
       return engine.compact(target, policy, files.size());
     }
@@ -112,13 +115,14 @@ public final class Compaction {
   }
 
   /** An engine's compaction would hide whose rows are whose from appends that share a table. */
-  private static boolean hasSeveralOwners(Table table) {
-    return TargetRows.plan(table.newScan()).stream()
-            .map(file -> Destination.ownerOf(file.file()))
-            .filter(owner -> !owner.equals(Destination.NOBODY))
-            .distinct()
-            .count()
-        > 1;
+  private static boolean needsOwnersApart(Table table) {
+    return table.schema().identifierFieldIds().isEmpty()
+        && TargetRows.plan(table.newScan()).stream()
+                .map(file -> Destination.ownerOf(file.file()))
+                .filter(owner -> !owner.equals(Destination.NOBODY))
+                .distinct()
+                .count()
+            > 1;
   }
 
   private static Delta removing(List<FileScanTask> files) {

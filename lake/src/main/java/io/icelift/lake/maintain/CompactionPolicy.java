@@ -27,7 +27,6 @@ import org.apache.iceberg.util.PropertyUtil;
  * @param deletedShare the part of a file's rows that must be deleted for it to be rewritten anyway
  * @param leastDeleted and how many rows that must be
  * @param mostBytes how much to rewrite at one go
- * @param mayMixOwners whether an engine may put the rows of several sub-tasks into one file
  */
 public record CompactionPolicy(
     long targetBytes,
@@ -35,8 +34,7 @@ public record CompactionPolicy(
     int leastFiles,
     double deletedShare,
     long leastDeleted,
-    long mostBytes,
-    boolean mayMixOwners) {
+    long mostBytes) {
   /** A data file with this many delete files, as other writers leave them, is rewritten. */
   public static final int MOST_DELETE_FILES = 5;
 
@@ -45,7 +43,7 @@ public record CompactionPolicy(
 
   static CompactionPolicy forAging(TableMetadata table) {
     long target = targetBytes(table);
-    return new CompactionPolicy(target, target / 2, 3, 0.1, 1, Long.MAX_VALUE, true);
+    return new CompactionPolicy(target, target / 2, 3, 0.1, 1, Long.MAX_VALUE);
   }
 
   /** Only what would slow the next loads down, and no more than is in proportion to this one. */
@@ -57,8 +55,7 @@ public record CompactionPolicy(
         10,
         0.3,
         1000,
-        Math.max(512L << 20, 10 * bytesLoaded),
-        false);
+        Math.max(512L << 20, 10 * bytesLoaded));
   }
 
   /** False if a snapshot's totals show that listing its files would find little or nothing. */

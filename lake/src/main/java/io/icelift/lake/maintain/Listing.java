@@ -6,6 +6,9 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Paths;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -18,7 +21,7 @@ import org.apache.iceberg.hadoop.HadoopFileIO;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.SupportsPrefixOperations;
 
-/** Finds the files beneath a folder, but for hidden ones such as {@code _SUCCESS}. */
+/** Finds the files beneath a folder, but for links and hidden ones such as {@code _SUCCESS}. */
 final class Listing {
   record Found(StoredFile file, long modifiedMillis) implements Serializable {}
 
@@ -81,6 +84,9 @@ final class Listing {
               .getFileSystem(io.getConf())
               .listStatus(folder, path -> !isHidden(path.getName()))) {
         String location = entry.getPath().toString();
+        if (isLink(entry.getPath())) {
+          continue;
+        }
         if (entry.isDirectory()) {
           pending.add(location);
         } else if (wanted.test(location)) {
@@ -93,6 +99,12 @@ final class Listing {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** What a link leads to need not be the table's. Hadoop's local listing does not tell links. */
+  private static boolean isLink(Path path) {
+    URI uri = path.toUri();
+    return "file".equals(uri.getScheme()) && Files.isSymbolicLink(Paths.get(uri.getPath()));
   }
 
   /** A partition's folder is not, whatever its column is called. */

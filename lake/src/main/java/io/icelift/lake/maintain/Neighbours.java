@@ -43,7 +43,8 @@ public final class Neighbours {
 
   private static List<Neighbour> read(Catalog catalog) {
     List<Neighbour> tables = new ArrayList<>();
-    Deque<Namespace> pending = new ArrayDeque<>(children(catalog, Namespace.empty()));
+    Deque<Namespace> pending = new ArrayDeque<>();
+    unlessClosed(catalog.name(), () -> pending.addAll(children(catalog, Namespace.empty())));
     while (!pending.isEmpty()) {
       Namespace namespace = pending.remove();
       unlessClosed(

@@ -8,11 +8,13 @@ import io.icelift.error.IceliftException;
 import io.icelift.lake.MaintainedTable;
 import io.icelift.maintain.Maintenance;
 import io.icelift.maintain.MaintenanceResult;
+import java.io.Serializable;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.apache.hadoop.fs.Path;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.io.FileIO;
@@ -59,12 +61,14 @@ public final class OrphanRemoval {
       return nothing;
     }
     refuseSharedLocation(location);
-    Optional<String> foreign = foreignMetadata(unknown);
+    // Read after the listing, so that it knows every listed file that a commit has added.
+    MaintainedTable latest = target.reloaded();
+    Optional<String> foreign = foreignMetadata(unknown, latest.metadata());
     if (foreign.isPresent()) {
       return nothing.withNote(
           "No orphan file was removed: "
               + foreign.get()
-              + " is the metadata of a view or of another table. If that was dropped, delete its metadata files.");
+              + " is the metadata of a view, of another table, or of this one as another catalog has it. If that was dropped, delete its metadata files.");
     }
     List<StoredFile> old =
         unknown.stream()
@@ -77,8 +81,7 @@ public final class OrphanRemoval {
     if (old.isEmpty()) {
       return nothing;
     }
-    // An old file may have been added to the table since it was read.
-    Listing.Wanted stillUnknown = unknownTo(target.reloaded());
+    Listing.Wanted stillUnknown = unknownTo(latest);
     return StoredFile.delete(
         old.stream().filter(file -> stillUnknown.test(file.location())).toList(),
         target,
@@ -130,19 +133,18 @@ public final class OrphanRemoval {
   }
 
   /** Shows a view, a table of another catalog, or one that is newer than the list of neighbours. */
-  private Optional<String> foreignMetadata(List<Listing.Found> unknown) {
+  private Optional<String> foreignMetadata(List<Listing.Found> unknown, TableMetadata own) {
     List<StoredFile> files =
         unknown.stream()
             .map(Listing.Found::file)
             .filter(file -> isMetadata(file.location()))
             .toList();
-    return workers.inBatches(files, StoredFile::bytes, notOf(target.metadata().uuid(), io)).stream()
+    return workers.inBatches(files, StoredFile::bytes, notOf(History.of(own), io)).stream()
         .flatMap(List::stream)
         .findFirst();
   }
 
-  private static Workers.Work<List<StoredFile>, List<String>> notOf(
-      @Nullable String uuid, FileIO io) {
+  private static Workers.Work<List<StoredFile>, List<String>> notOf(History own, FileIO io) {
     return files ->
         files.stream()
             .filter(file -> file.bytes() > 0)
@@ -150,7 +152,7 @@ public final class OrphanRemoval {
             .filter(
                 location -> {
                   try {
-                    return !Objects.equals(uuid, TableMetadataParser.read(io, location).uuid());
+                    return !own.explains(TableMetadataParser.read(io, location));
                   } catch (NotFoundException removedMeanwhile) {
                     return false;
                   } catch (IllegalArgumentException ofAView) {
@@ -166,6 +168,35 @@ public final class OrphanRemoval {
                 })
             .limit(1)
             .toList();
+  }
+
+  /**
+   * A table's versions, as far as its log goes back.
+   *
+   * @param superseded when those before the current one were made
+   */
+  private record History(@Nullable String uuid, long current, List<Long> superseded)
+      implements Serializable {
+    static History of(TableMetadata table) {
+      return new History(table.uuid(), table.lastUpdatedMillis(), times(table));
+    }
+
+    /**
+     * Whether a version is the table's own, or a commit that lost a race. One that builds on the
+     * current version or on an unknown one shows that the table goes on elsewhere.
+     */
+    boolean explains(TableMetadata version) {
+      long oldest = superseded.isEmpty() ? current : superseded.get(0);
+      return Objects.equals(uuid, version.uuid())
+          && times(version).stream()
+              .allMatch(earlier -> earlier < oldest || superseded.contains(earlier));
+    }
+
+    private static List<Long> times(TableMetadata table) {
+      return table.previousFiles().stream()
+          .map(TableMetadata.MetadataLogEntry::timestampMillis)
+          .toList();
+    }
   }
 
   private static boolean isMetadata(String location) {

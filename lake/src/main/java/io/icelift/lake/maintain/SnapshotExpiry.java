@@ -7,10 +7,12 @@ import io.icelift.lake.MaintainedTable;
 import io.icelift.maintain.Maintenance;
 import io.icelift.maintain.MaintenanceResult;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -74,26 +76,44 @@ public final class SnapshotExpiry {
         target.commit(
             permit,
             Set.of(),
-            transaction -> expire(transaction, defaultAge(table), keptByLoads(table))),
+            transaction ->
+                expire(transaction, Instant.now().minus(defaultAge(table)), keptByLoads(table))),
         permit);
   }
 
-  public MaintenanceResult forAging(Maintenance.ExpireSnapshots rule, WritePermit permit) {
+  public MaintenanceResult forAging(
+      Maintenance.ExpireSnapshots rule, Neighbours neighbours, WritePermit permit) {
     if (!target.ownsItsFiles()) {
       return MaintenanceResult.nothing(target.name(), ACTION, permit.dryRun())
           .withNote("No snapshot was expired, as the table has gc.enabled=false.");
     }
     TableMetadata table = target.metadata();
-    Duration age = requireNonNullElse(rule.age(), defaultAge(table));
+    Instant now = Instant.now();
+    Instant before =
+        requireNonNullElse(
+            rule.olderThan(), now.minus(requireNonNullElse(rule.age(), defaultAge(table))));
+    if (table.snapshots().stream()
+            .anyMatch(snapshot -> snapshot.timestampMillis() < before.toEpochMilli())
+        && table.snapshots().size() > 1) {
+      Optional<Neighbours.Neighbour> copy =
+          neighbours.of(target).filter(other -> other.uuid().equals(table.uuid())).findFirst();
+      if (copy.isPresent()) {
+        return MaintenanceResult.nothing(target.name(), ACTION, permit.dryRun())
+            .withNote(
+                "No snapshot was expired, as "
+                    + copy.get().name()
+                    + " is registered with the same files. Drop one of the two, without PURGE.");
+      }
+    }
     boolean keepsMore =
-        age.toDays() > defaultAge(table).toDays()
+        Duration.between(before, now).toHours() > defaultAge(table).toHours()
             || requireNonNullElse(rule.retainLast(), 0) > keptByLoads(table);
     return deleteFiles(
         target.commit(
             permit,
             Set.of(),
             transaction -> {
-              expire(transaction, age, rule.retainLast());
+              expire(transaction, before, rule.retainLast());
               if (keepsMore != transaction.table().properties().containsKey(LEFT_TO_AGING)) {
                 UpdateProperties update = transaction.updateProperties();
                 (keepsMore ? update.set(LEFT_TO_AGING, "true") : update.remove(LEFT_TO_AGING))
@@ -103,12 +123,13 @@ public final class SnapshotExpiry {
         permit);
   }
 
-  private static void expire(Transaction transaction, Duration age, @Nullable Integer retainLast) {
+  private static void expire(
+      Transaction transaction, Instant before, @Nullable Integer retainLast) {
     ExpireSnapshots expiry =
         transaction
             .expireSnapshots()
             .cleanupLevel(ExpireSnapshots.CleanupLevel.NONE)
-            .expireOlderThan(System.currentTimeMillis() - age.toMillis());
+            .expireOlderThan(before.toEpochMilli());
     if (retainLast != null) {
       expiry.retainLast(retainLast);
     }
