@@ -125,7 +125,7 @@ final class SparkMaintenance implements Workers.Cluster {
     String staying =
         cutoff == null
             ? "(" + rule.condition() + ") IS NOT TRUE"
-            : "NOT (" + rule.condition() + ")";
+            : StockMaintenance.current(rule.condition(), cutoff);
     MaintenanceResult result =
         going.isPresent() && RowExpiry.handles(table.table())
             ? new RowExpiry(table, workers)

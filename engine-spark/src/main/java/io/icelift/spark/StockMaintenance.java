@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.ToLongFunction;
-import java.util.function.UnaryOperator;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.Table;
@@ -43,32 +42,15 @@ final class StockMaintenance implements Compaction.ByEngine {
   MaintenanceResult deleteOlder(
       MaintainedTable table, Cutoff cutoff, boolean allowEmpty, WritePermit permit) {
     String column = SqlSyntax.SPARK.quoteName(cutoff.column().name());
-    String value = SqlSyntax.SPARK.quoteText(cutoff.value());
-    String format = cutoff.format();
-    UnaryOperator<String> time =
-        cell ->
-            format == null
-                ? "CAST("
-                    + cell
-                    + " AS "
-                    + SparkSchemaUtil.convert(cutoff.column().type()).sql()
-                    + ")"
-                : TimeFormat.parse(format).isEpoch()
-                    ? "TRY_CAST(" + cell + " AS BIGINT)"
-                    : "try_to_timestamp(CAST("
-                        + cell
-                        + " AS STRING), "
-                        + SqlSyntax.SPARK.quoteText(format)
-                        + ")";
-    String older = time.apply(column) + " < " + time.apply(value);
-    if (format != null) {
+    String older = older(cutoff);
+    if (cutoff.format() != null) {
       Row counts =
           first(
               table,
               "SELECT count("
                   + column
                   + "), count("
-                  + time.apply(column)
+                  + time(cutoff, column)
                   + ") FROM "
                   + quoted(table));
       if (counts.getLong(0) > 0 && counts.getLong(1) == 0) {
@@ -78,9 +60,14 @@ final class StockMaintenance implements Compaction.ByEngine {
     return delete(
         table,
         new Maintenance.DeleteWhere(older, table.name().table(), allowEmpty),
-        "NOT (" + older + ")",
+        current(older, cutoff),
         cutoff,
         permit);
+  }
+
+  /** The rows that a delete up to a cutoff leaves, and that have a real time. */
+  static String current(String deleted, Cutoff cutoff) {
+    return "NOT (" + deleted + ") AND (" + older(cutoff.placeholders()) + ") IS NOT FALSE";
   }
 
   /** Takes the condition of which one row must be left. */
@@ -178,6 +165,24 @@ final class StockMaintenance implements Compaction.ByEngine {
         count.applyAsLong(SnapshotSummary.ADDED_FILE_SIZE_PROP),
         List.of(),
         null);
+  }
+
+  private static String older(Cutoff cutoff) {
+    return time(cutoff, SqlSyntax.SPARK.quoteName(cutoff.column().name()))
+        + " < "
+        + time(cutoff, SqlSyntax.SPARK.quoteText(cutoff.value()));
+  }
+
+  private static String time(Cutoff cutoff, String cell) {
+    String format = cutoff.format();
+    if (format == null) {
+      return "CAST(%s AS %s)"
+          .formatted(cell, SparkSchemaUtil.convert(cutoff.column().type()).sql());
+    }
+    return TimeFormat.parse(format).isEpoch()
+        ? "TRY_CAST(%s AS BIGINT)".formatted(cell)
+        : "try_to_timestamp(CAST(%s AS STRING), %s)"
+            .formatted(cell, SqlSyntax.SPARK.quoteText(format));
   }
 
   private Row first(MaintainedTable table, String query) {

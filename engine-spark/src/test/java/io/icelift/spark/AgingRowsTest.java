@@ -116,7 +116,7 @@ class AgingRowsTest extends AgingTestBase {
     Job declared =
         lakeTable(
             "t", "(id INT, ts TIMESTAMP) TBLPROPERTIES ('format-version' = '" + version + "')");
-    insert(declared, "1, " + noon(100), "2, NULL");
+    insert(declared, "1, " + noon(100), "2, NULL", "3, TIMESTAMP '9999-12-31 00:00:00'");
     Job written =
         declared
             .aging()
@@ -128,9 +128,9 @@ class AgingRowsTest extends AgingTestBase {
       assertFails(Fault.DATA, aging::process)
           .hasMessageContainingAll(declared.target(), "allow_empty: true");
     }
-    assertThat(declared.rows("id")).hasSize(2);
+    assertThat(declared.rows("id")).hasSize(3);
     declared.option("allow_empty", "true").process();
-    assertThat(declared.rows("id")).containsExactly("2");
+    assertThat(declared.rows("id")).containsExactlyInAnyOrder("2", "3");
   }
 
   @ParameterizedTest

@@ -8,6 +8,7 @@ import io.icelift.maintain.TimeFormat;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
+import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
@@ -43,6 +44,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record Cutoff(NestedField column, String value, @Nullable String format, boolean inclusive)
     implements Serializable {
+
+  private static final int YEARS_TO_A_PLACEHOLDER = 30;
 
   /** Where a row's value lies. A NULL lies nowhere. */
   public enum Side {
@@ -131,9 +134,18 @@ public record Cutoff(NestedField column, String value, @Nullable String format, 
 
   /** Whether rows of a time that has yet to come would count as aged. */
   public boolean isAfter(ZonedDateTime now) {
-    String present = format == null ? iso(column.type(), now) : TimeFormat.parse(format).write(now);
     return bound(column.type(), value, format) + (inclusive ? 1 : 0)
-        > bound(column.type(), present, format);
+        > bound(column.type(), at(now).value, format);
+  }
+
+  /** Later times, such as 9999-12-31, stand for "never": no sign that a table is being loaded. */
+  public Cutoff placeholders() {
+    return at(ZonedDateTime.now(ZoneOffset.UTC).plusYears(YEARS_TO_A_PLACEHOLDER));
+  }
+
+  /** The rows that stay and have a real time. */
+  RowScope currentRows() {
+    return new Both(rows(Side.NEWER), placeholders().rows(Side.OLDER));
   }
 
   public RowScope rows(Side side) {
@@ -167,6 +179,14 @@ public record Cutoff(NestedField column, String value, @Nullable String format, 
   @Override
   public String toString() {
     return column.name() + (inclusive ? " <= " : " < ") + value;
+  }
+
+  private Cutoff at(ZonedDateTime time) {
+    return new Cutoff(
+        column,
+        format == null ? iso(column.type(), time) : TimeFormat.parse(format).write(time),
+        format,
+        false);
   }
 
   /** For one thread. */
@@ -234,6 +254,28 @@ public record Cutoff(NestedField column, String value, @Nullable String format, 
 
   private static boolean isText(Type type) {
     return type.typeId() == Type.TypeID.STRING;
+  }
+
+  private record Both(RowScope first, RowScope second) implements RowScope {
+    @Override
+    public String text() {
+      return first.text();
+    }
+
+    @Override
+    public List<String> columns() {
+      return first.columns();
+    }
+
+    @Override
+    public Expression pruning() {
+      return Expressions.and(first.pruning(), second.pruning());
+    }
+
+    @Override
+    public Predicate<StructLike> tester(Schema rows) {
+      return first.tester(rows).and(second.tester(rows));
+    }
   }
 
   private record OnSide(Cutoff cutoff, Side side) implements RowScope {

@@ -100,7 +100,7 @@ public final class RowExpiry {
         && anyRow(cutoff.rows(Cutoff.Side.UNREADABLE))) {
       throw unreadable(target.name(), cutoff);
     }
-    return delete(new Rule(older, allowEmpty ? null : newer, cutoff), permit);
+    return delete(new Rule(older, allowEmpty ? null : cutoff.currentRows(), cutoff), permit);
   }
 
   public MaintenanceResult delete(Rule rule, WritePermit permit) {
