@@ -117,9 +117,8 @@ final class MergeJob implements AutoCloseable {
     int parts =
         Math.toIntExact(
             1 + Math.max(census.memory() / partSize, shuffledTargetRows / TARGET_ROWS_PER_PART));
-    if (parts == 1
-        && targetRows <= MOST_TARGET_ROWS_FOR_ONE_TASK
-        && candidates.size() <= MOST_FILES_FOR_ONE_TASK) {
+    boolean oneTaskWrites = parts == 1 && candidates.size() <= MOST_FILES_FOR_ONE_TASK;
+    if (oneTaskWrites && targetRows <= MOST_TARGET_ROWS_FOR_ONE_TASK) {
       return inOneTask(incoming, numbered, sieve, rules, files);
     }
     Broadcast<Sieve> sharedSieve = spark.broadcast(sieve);
@@ -129,7 +128,10 @@ final class MergeJob implements AutoCloseable {
           numbered.isEmpty()
               ? List.of(numbered)
               : inTasks(numbered, TargetEntries.NumberedFile::task, spark);
-      return joined(incoming, Rdds.of(spark, tasks), sharedSieve, sharedFiles, parts, rules, files);
+      JavaRDD<Block> target = targetByPart(Rdds.of(spark, tasks), sharedSieve, parts, rules, files);
+      return oneTaskWrites
+          ? inOneTask(incoming, target, numbered, rules, files)
+          : joined(incoming, target, sharedFiles, tasks.size(), rules, files);
     } finally {
       sharedSieve.unpersist(false);
       sharedFiles.unpersist(false);
@@ -166,54 +168,86 @@ final class MergeJob implements AutoCloseable {
       StagedFiles files) {
     Rdds.Step<Iterator<Serializable>, Delta> merge =
         items -> {
-          List<Merge.Deletion> deletions = new ArrayList<>();
           try (Entries target =
               new TargetEntries(files.destination().table(), rules, sieve, candidates.iterator())) {
-            return files.write(
-                taskFiles ->
-                    Delta.sum(
-                        List.of(
-                            mergePart(taskFiles, rules, blocksOf(items), target, deletions),
-                            delete(taskFiles, deletions, candidates))));
+            return mergeAndDelete(blocksOf(items), target, candidates, rules, files);
           }
         };
     return Rdds.collect(Rdds.inOnePartition(incoming), merge).get(0);
   }
 
-  private static Delta joined(
+  /** Where other tasks read the target. */
+  private static Delta inOneTask(
       JavaRDD<Serializable> incoming,
+      JavaRDD<Block> target,
+      List<TargetEntries.NumberedFile> candidates,
+      MergeRules rules,
+      StagedFiles files) {
+    Rdds.Step<Iterator<Rdds.Sides<Serializable, Block>>, Delta> merge =
+        only -> {
+          Rdds.Sides<Serializable, Block> sides = only.next();
+          return mergeAndDelete(
+              blocksOf(sides.first()),
+              Entries.of(blocksOf(sides.second())),
+              candidates,
+              rules,
+              files);
+        };
+    return Rdds.collect(Rdds.zipped(Rdds.inOnePartition(incoming), target), merge).get(0);
+  }
+
+  private static Delta mergeAndDelete(
+      Iterator<byte[]> incoming,
+      Entries target,
+      List<TargetEntries.NumberedFile> candidates,
+      MergeRules rules,
+      StagedFiles files) {
+    List<Merge.Deletion> deletions = new ArrayList<>();
+    return files.write(
+        taskFiles ->
+            Delta.sum(
+                List.of(
+                    mergePart(taskFiles, rules, incoming, target, deletions),
+                    delete(taskFiles, deletions, candidates))));
+  }
+
+  private static JavaRDD<Block> targetByPart(
       JavaRDD<List<TargetEntries.NumberedFile>> candidates,
       Broadcast<Sieve> sieve,
-      Broadcast<List<TargetEntries.NumberedFile>> allCandidates,
       int parts,
       MergeRules rules,
       StagedFiles files) {
+    JavaRDD<Block> blocks =
+        Rdds.mapPartitions(
+            candidates,
+            some -> {
+              Entries entries =
+                  new TargetEntries(
+                      files.destination().table(), rules, sieve.value(), some.next().iterator());
+              var unused = TaskWatch.atEnd(entries::close);
+              return entries.inBlocks(parts);
+            });
+    return Rdds.shuffled(blocks, parts, Block::part);
+  }
+
+  private static Delta joined(
+      JavaRDD<Serializable> incoming,
+      JavaRDD<Block> targetByPart,
+      Broadcast<List<TargetEntries.NumberedFile>> allCandidates,
+      int deleters,
+      MergeRules rules,
+      StagedFiles files) {
+    int parts = targetByPart.getNumPartitions();
     JavaRDD<Block> incomingByPart =
         Rdds.shuffled(
             Rdds.mapPartitions(incoming, items -> Entries.of(blocksOf(items)).inBlocks(parts)),
-            parts,
-            Block::part);
-    JavaRDD<Block> targetByPart =
-        Rdds.shuffled(
-            Rdds.mapPartitions(
-                candidates,
-                some -> {
-                  Entries entries =
-                      new TargetEntries(
-                          files.destination().table(),
-                          rules,
-                          sieve.value(),
-                          some.next().iterator());
-                  var unused = TaskWatch.atEnd(entries::close);
-                  return entries.inBlocks(parts);
-                }),
             parts,
             Block::part);
     JavaRDD<Serializable> merged =
         Rdds.mapPartitions(
             Rdds.zipped(incomingByPart, targetByPart),
             only -> {
-              Rdds.Sides<Block> sides = only.next();
+              Rdds.Sides<Block, Block> sides = only.next();
               List<Merge.Deletion> deletions = new ArrayList<>();
               Entries target = Entries.of(blocksOf(sides.second()));
               Delta written =
@@ -228,7 +262,7 @@ final class MergeJob implements AutoCloseable {
       JavaRDD<Merge.Deletion> byFile =
           Rdds.shuffled(
               Rdds.mapPartitions(kept.items(), all -> Iterators.filter(all, Merge.Deletion.class)),
-              candidates.getNumPartitions(),
+              deleters,
               Merge.Deletion::file);
       List<Delta> deltas = new ArrayList<>(kept.summaries());
       deltas.addAll(

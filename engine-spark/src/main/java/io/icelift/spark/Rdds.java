@@ -35,7 +35,7 @@ final class Rdds {
 
   interface Step<A, B> extends Function<A, B>, Serializable {}
 
-  record Sides<T>(Iterator<T> first, Iterator<T> second) {}
+  record Sides<A, B>(Iterator<A> first, Iterator<B> second) {}
 
   /** One partition for each item. */
   static <T> JavaRDD<T> of(JavaSparkContext spark, List<T> items) {
@@ -59,8 +59,8 @@ final class Rdds {
   }
 
   /** One item for each pair of partitions. */
-  static <T> JavaRDD<Sides<T>> zipped(JavaRDD<T> first, JavaRDD<T> second) {
-    return new ZippedPartitionsRDD2<T, T, Sides<T>>(
+  static <A, B> JavaRDD<Sides<A, B>> zipped(JavaRDD<A> first, JavaRDD<B> second) {
+    return new ZippedPartitionsRDD2<A, B, Sides<A, B>>(
             first.context(), new Zip<>(), first.rdd(), second.rdd(), false, tag(), tag(), tag())
         .toJavaRDD();
   }
@@ -134,18 +134,18 @@ final class Rdds {
     }
   }
 
-  private static final class Zip<T>
+  private static final class Zip<A, B>
       extends AbstractFunction2<
-          scala.collection.Iterator<T>,
-          scala.collection.Iterator<T>,
-          scala.collection.Iterator<Sides<T>>>
+          scala.collection.Iterator<A>,
+          scala.collection.Iterator<B>,
+          scala.collection.Iterator<Sides<A, B>>>
       implements Serializable {
     private static final long serialVersionUID = 1L;
 
     @Override
-    public scala.collection.Iterator<Sides<T>> apply(
-        scala.collection.Iterator<T> first, scala.collection.Iterator<T> second) {
-      Sides<T> sides =
+    public scala.collection.Iterator<Sides<A, B>> apply(
+        scala.collection.Iterator<A> first, scala.collection.Iterator<B> second) {
+      Sides<A, B> sides =
           new Sides<>(JavaConverters.asJavaIterator(first), JavaConverters.asJavaIterator(second));
       return JavaConverters.asScalaIterator(List.of(sides).iterator());
     }

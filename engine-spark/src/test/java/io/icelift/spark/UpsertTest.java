@@ -248,6 +248,21 @@ class UpsertTest extends LoadTestBase {
   }
 
   @Test
+  void aFewChangesToALargeTableAreWrittenByOneTask() {
+    Job job = table(Server.POSTGRESQL, "big", "id INT PRIMARY KEY, version INT").incr("version");
+    source.execute("INSERT INTO big SELECT n, n FROM generate_series(1, 1100000) n", "ANALYZE big");
+    job.run();
+    source.execute(
+        "UPDATE big SET version = version + 2000000 WHERE id % 1000 = 7",
+        "INSERT INTO big VALUES (0, 2000000)");
+    LoadResult result = job.run();
+    assertThat(List.of(result.rowsWritten(), result.rowsDeleted())).containsExactly(1101L, 1100L);
+    assertThat(job.rows("count(*), count(DISTINCT id), sum(version - id) DIV 2000000"))
+        .containsExactly("1100001|1100001|1101");
+    assertThat(job.strayFiles()).isEmpty();
+  }
+
+  @Test
   void aConditionWithVariablesOnlySelectsAndRereadsWhenTheyChange() {
     Job job = orders(Server.H2).incr("ts").sql("status = ${wanted}");
     source.execute(
