@@ -142,7 +142,10 @@ public final class StockSparkJob {
             .option("preferTimestampNTZ", true)
             .option("fetchsize", mysql ? Integer.MIN_VALUE : 10_000);
     if (mysql) {
-      reader.option("useUnbufferedInput", false).option("useReadAheadInput", false);
+      reader
+          .option("useUnbufferedInput", false)
+          .option("useReadAheadInput", false)
+          .option("maintainTimeStats", false);
     }
     if (split != null) {
       try (Connection connection = DriverManager.getConnection(url, job.getProperty("user"), "");

@@ -76,6 +76,9 @@ final class ColumnsWriter implements ParquetValueWriter<StructLike> {
   }
 
   private static final class Column {
+    private static final int VIEWS_KEPT = 64;
+    private static final int LONGEST_VIEWED = 256;
+
     private final int position;
     private final Storage storage;
     private final boolean takesWhole;
@@ -83,6 +86,8 @@ final class ColumnsWriter implements ParquetValueWriter<StructLike> {
     private final @Nullable ColumnDescriptor descriptor;
     private final ParquetValueWriter<StructLike> general;
     private final Row alone = new Row(1);
+    private final @Nullable Binary[] views = new Binary[VIEWS_KEPT];
+    private final byte[][] viewed = new byte[VIEWS_KEPT][];
     private @Nullable ColumnWriter direct;
 
     Column(Schema schema, MessageType file, Type stored) {
@@ -110,15 +115,28 @@ final class ColumnsWriter implements ParquetValueWriter<StructLike> {
 
     void write(@Nullable Object value) {
       if (storage == Storage.TEXT && value instanceof Utf8 text) {
-        requireNonNull(direct)
-            .write(
-                Binary.fromReusedByteArray(text.getBytes(), 0, text.getByteLength()), 0, present);
+        requireNonNull(direct).write(view(text.getBytes(), text.getByteLength()), 0, present);
       } else if (takesWhole && (value instanceof Long || value instanceof Integer)) {
         writeWhole(((Number) value).longValue());
       } else {
         alone.set(0, value);
         general.write(0, alone);
       }
+    }
+
+    /** A source refills one array per column, and Parquet copies what it keeps of a reused one. */
+    private Binary view(byte[] bytes, int length) {
+      int slot = length % VIEWS_KEPT;
+      Binary view = views[slot];
+      if (view == null || viewed[slot] != bytes || view.length() != length) {
+        view = Binary.fromReusedByteArray(bytes, 0, length);
+        // Long values are not worth holding on to.
+        if (bytes.length <= LONGEST_VIEWED) {
+          views[slot] = view;
+          viewed[slot] = bytes;
+        }
+      }
+      return view;
     }
 
     private static Storage storageOf(Types.NestedField field, Type stored) {

@@ -50,6 +50,8 @@ record MySqlDialect(ZoneOffset offset, boolean missesClockChanges, boolean maria
           // Or each row takes two reads from the TLS socket, with its locks.
           Map.entry("useUnbufferedInput", "false"),
           Map.entry("useReadAheadInput", "false"),
+          // Or each row reads the clock twice.
+          Map.entry("maintainTimeStats", "false"),
           // Each of these saves a round trip or two per connection or statement.
           Map.entry("jdbcCompliantTruncation", "false"),
           Map.entry("netTimeoutForStreamingResults", "0"),
