@@ -30,7 +30,7 @@ public final class Cells {
     return text.isEmpty() ? null : text;
   }
 
-  static int integer(String text, int least, int most) {
+  public static int integer(String text, int least, int most) {
     if (text.matches("[-+]?\\d{1,10}")) {
       long value = Long.parseLong(text);
       if (value >= least && value <= most) {

@@ -1,5 +1,6 @@
 package io.icelift.engine;
 
+import io.icelift.lineage.Provenance;
 import java.util.Map;
 import java.util.Set;
 import org.apache.iceberg.Schema;
@@ -24,7 +25,8 @@ public record QueryShape(
     Set<String> choosingVariables,
     @Nullable String combinesSourceRows,
     boolean leavesRowsOut,
-    boolean readsOtherTables) {
+    boolean readsOtherTables,
+    Provenance provenance) {
   public QueryShape {
     passedThrough = Map.copyOf(passedThrough);
     influences = Map.copyOf(influences);

@@ -1,12 +1,17 @@
 package io.icelift.engine;
 
+import io.icelift.lineage.Dataset;
 import io.icelift.watermark.Watermark;
 import io.icelift.watermark.Window;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A source table that has been looked up. */
 public interface SourceTable {
   SourceDescription description();
+
+  /** The tables behind it, as lineage names them. */
+  List<Dataset> datasets();
 
   /**
    * Looks at how far the source has got, before any row is read.

@@ -40,6 +40,16 @@ public final class Secrets {
               + "|(?<=://[^/:@\\s]{1,128}:)(?!\\$\\{|\\d+[/?;])[^/\\s]+(?=@)"
               + "|(?<=jdbc:oracle:\\w{1,8}:[^/:@\\s]{1,128}/)(?!\\$\\{)\\S+(?=@)");
 
+  private static final Pattern IN_SQL =
+      Pattern.compile(
+          "(?is)("
+              + KEY
+              + "(?:[\"'`]?\\s*+=>?\\s*+|[\"'`]?\\s++))"
+              + "(?:'(?:[^'\\\\]++|\\\\.|'')*+'|\"(?:[^\"\\\\]++|\\\\.)*+\")");
+
+  private static final Pattern IN_SET =
+      Pattern.compile("(?i)(\\bSET\\s++`?(?=[\\w-]++\\.)" + KEY + "`?\\s*+=\\s*+)[^;\\r\\n]+");
+
   private static final Set<String> KNOWN = ConcurrentHashMap.newKeySet();
 
   private Secrets() {}
@@ -80,6 +90,12 @@ public final class Secrets {
   /** Masks only the credentials in URLs, so the result does not depend on what is registered. */
   public static String redactUrls(String text) {
     return IN_URL.matcher(text).replaceAll("$1" + MASK);
+  }
+
+  /** As {@link #redact}, and masks the value after a secret key, as in OPTIONS (password 'x'). */
+  public static String redactSql(String text) {
+    String masked = IN_SET.matcher(redact(text)).replaceAll("$1" + MASK);
+    return IN_SQL.matcher(masked).replaceAll("$1'" + MASK + "'");
   }
 
   /** Masks the values of secret keys in JSON or YAML, even if it does not parse. */

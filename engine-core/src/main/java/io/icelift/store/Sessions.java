@@ -88,10 +88,14 @@ final class Sessions {
 
   /** One transaction, in which a repeated statement takes one round trip. */
   <M> void batch(Class<M> mapper, Consumer<M> work) {
+    batch(mappers -> work.accept(mappers.of(mapper)));
+  }
+
+  void batch(Consumer<Mappers> work) {
     attempt(
         () -> factory.openSession(ExecutorType.BATCH),
         session -> {
-          work.accept(new Mappers(session).of(mapper));
+          work.accept(new Mappers(session));
           session.commit();
           return true;
         });

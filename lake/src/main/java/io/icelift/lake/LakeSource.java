@@ -5,6 +5,7 @@ import io.icelift.engine.Observation;
 import io.icelift.engine.SourceDescription;
 import io.icelift.engine.SourceTable;
 import io.icelift.error.Problem;
+import io.icelift.lineage.Dataset;
 import io.icelift.watermark.Mark;
 import io.icelift.watermark.Watermark;
 import io.icelift.watermark.Window;
@@ -57,6 +58,11 @@ public final class LakeSource implements SourceTable {
 
   public TableName name() {
     return name;
+  }
+
+  @Override
+  public List<Dataset> datasets() {
+    return List.of(Dataset.of(name));
   }
 
   @Override

@@ -7,6 +7,7 @@ import io.icelift.engine.SourceTable;
 import io.icelift.error.Problem;
 import io.icelift.jdbc.dialect.Dialect;
 import io.icelift.jdbc.dialect.TableInfo;
+import io.icelift.lineage.Dataset;
 import io.icelift.sql.SqlScripts;
 import io.icelift.sql.SqlSyntax;
 import io.icelift.watermark.Watermark;
@@ -47,6 +48,11 @@ public final class JdbcTable implements SourceTable {
   @Override
   public SourceDescription description() {
     return table.description();
+  }
+
+  @Override
+  public List<Dataset> datasets() {
+    return List.of(table.dataset());
   }
 
   @Override

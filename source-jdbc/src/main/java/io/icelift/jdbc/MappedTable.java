@@ -6,6 +6,7 @@ import io.icelift.engine.SourceDescription;
 import io.icelift.jdbc.dialect.ColumnInfo;
 import io.icelift.jdbc.dialect.ColumnMapping;
 import io.icelift.jdbc.dialect.TableInfo;
+import io.icelift.lineage.Dataset;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -25,9 +26,11 @@ final class MappedTable {
   private final TableInfo info;
   private final Map<String, MappedColumn> columns = new LinkedHashMap<>();
   private final SourceDescription description;
+  private final Dataset dataset;
 
   MappedTable(Datasource datasource, TableInfo info, TaskOptions options) {
     this.info = info;
+    this.dataset = Dataset.of(datasource, info.name());
     Map<String, Type> retyped = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     retyped.putAll(options.columnTypes());
     Map<String, String> unreadable = new HashMap<>();
@@ -59,6 +62,10 @@ final class MappedTable {
             columns.keySet().containsAll(info.primaryKey()) ? info.primaryKey() : List.of(),
             info.comment(),
             unreadable);
+  }
+
+  Dataset dataset() {
+    return dataset;
   }
 
   TableInfo info() {

@@ -25,6 +25,8 @@ import io.icelift.engine.TargetTable;
 import io.icelift.engine.WritePermit;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
+import io.icelift.lineage.Dataset;
+import io.icelift.lineage.Provenance;
 import io.icelift.maintain.Maintenance;
 import io.icelift.maintain.MaintenanceResult;
 import io.icelift.sql.FilledSql;
@@ -132,6 +134,11 @@ final class FakeEngine implements Engine {
     }
 
     @Override
+    public List<Dataset> datasets() {
+      return List.of(new Dataset(List.of("crm", "db", "t")));
+    }
+
+    @Override
     public Observation observe(String column, Window window, Watermark previous) {
       Mark largest = new Mark(Mark.Kind.INTEGER, 3);
       return new Observation.Database(largest, largest, Instant.now(), Duration.ZERO);
@@ -139,7 +146,16 @@ final class FakeEngine implements Engine {
 
     @Override
     public QueryShape describe(FilledSql sql, SourceTable source, TaskOptions options) {
-      return new QueryShape(SCHEMA, Map.of(), Map.of(), Set.of(), null, false, true);
+      return new QueryShape(
+          SCHEMA,
+          Map.of(),
+          Map.of(),
+          Set.of(),
+          null,
+          false,
+          true,
+          Provenance.ofTables(
+              tablesAfter("FROM", sql.text()).stream().map(Dataset::of).collect(toSet())));
     }
 
     @Override

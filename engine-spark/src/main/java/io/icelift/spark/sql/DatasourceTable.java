@@ -2,6 +2,7 @@ package io.icelift.spark.sql;
 
 import io.icelift.jdbc.JdbcTable;
 import io.icelift.jdbc.ScanRequest;
+import io.icelift.lineage.Dataset;
 import io.icelift.load.Columns;
 import java.util.Arrays;
 import java.util.List;
@@ -32,6 +33,10 @@ final class DatasourceTable implements SupportsRead {
     this.reads = reads;
     this.table = table;
     this.window = window;
+  }
+
+  List<Dataset> datasets() {
+    return table.datasets();
   }
 
   @Override

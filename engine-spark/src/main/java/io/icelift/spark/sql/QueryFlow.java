@@ -109,7 +109,8 @@ final class QueryFlow {
         query.choosing,
         query.combines,
         query.leavesRowsOut,
-        query.readsOtherTables);
+        query.readsOtherTables,
+        PlanLineage.ofQuery(analyzed));
   }
 
   private Flow follow(LogicalPlan node) {

@@ -9,6 +9,7 @@ import io.icelift.error.Problem;
 import io.icelift.jdbc.JdbcTable;
 import io.icelift.lake.LakeSource;
 import io.icelift.lake.row.RowScope;
+import io.icelift.lineage.Flow;
 import io.icelift.sql.SqlSyntax;
 import io.icelift.sql.Value;
 import io.icelift.watermark.Window;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
@@ -40,6 +42,7 @@ public final class TaskSql implements AutoCloseable {
   private final Set<String> lakeCatalogs;
   private final SourceReads reads;
   private final Handles.Handle<SourceReads> handle;
+  private final List<Flow> flows = new CopyOnWriteArrayList<>();
   private @Nullable SparkSession session;
 
   public TaskSql(Supplier<SparkSession> parent, Set<String> lakeCatalogs, SourceReads reads) {
@@ -50,7 +53,14 @@ public final class TaskSql implements AutoCloseable {
   }
 
   public Dataset<Row> statement(String sql) {
-    return session().sql(sql);
+    Dataset<Row> result = session().sql(sql);
+    flows.addAll(PlanLineage.ofStatement(result.queryExecution().analyzed()));
+    return result;
+  }
+
+  /** What the statements so far have written, and from where. */
+  public List<Flow> flows() {
+    return List.copyOf(flows);
   }
 
   /** A query in which {@link Rows.Query#SOURCE_VIEW} is the source, cut to the window. */
