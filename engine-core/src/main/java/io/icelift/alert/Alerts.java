@@ -1,5 +1,7 @@
 package io.icelift.alert;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
@@ -19,7 +21,10 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** Posts failures to the webhook, if there is one. Trouble with it is only ever a warning. */
+/**
+ * Posts failures and warnings to the webhook, if there is one. Trouble with it is only ever a
+ * warning.
+ */
 public final class Alerts {
   private static final Duration PATIENCE = Duration.ofSeconds(10);
   private static final int LONGEST_MESSAGE = 3000;
@@ -27,6 +32,7 @@ public final class Alerts {
   /** What happened. */
   public enum Event {
     RUN_FAILED("a run failed"),
+    RUN_WARNED("a run succeeded with warnings"),
     SUBMISSION_FAILED("a submission failed"),
     FILE_REFUSED("a file was refused");
 
@@ -43,7 +49,7 @@ public final class Alerts {
     this.webhook = webhook;
   }
 
-  /** Does a run, and posts its failure. That another run holds the task is none. */
+  /** Does a run, and posts its failure or its warnings. That another run holds the task is none. */
   public RunResult reporting(String mainCode, Supplier<RunResult> run) {
     RunResult result;
     try {
@@ -56,12 +62,20 @@ public final class Alerts {
       }
       throw e;
     }
+    String warnings =
+        result.subTasks().stream()
+            .flatMap(
+                sub ->
+                    sub.warnings().stream().map(warning -> "\n" + sub.subCode() + ": " + warning))
+            .collect(joining());
     if (result.exitStatus() != 0) {
       StringBuilder message = new StringBuilder(String.valueOf(result.message()));
       result.subTasks().stream()
           .filter(sub -> sub.status() == Status.FAILED)
           .forEach(sub -> message.append("\n%s: %s".formatted(sub.subCode(), sub.error())));
-      send(Event.RUN_FAILED, result.mainCode(), result.runId(), message.toString());
+      send(Event.RUN_FAILED, result.mainCode(), result.runId(), message + warnings);
+    } else if (!warnings.isEmpty()) {
+      send(Event.RUN_WARNED, result.mainCode(), result.runId(), warnings.strip());
     }
     return result;
   }

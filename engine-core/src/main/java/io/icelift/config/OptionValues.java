@@ -93,6 +93,10 @@ final class OptionValues {
     return map;
   }
 
+  List<Check> checks() {
+    return CheckParser.parse(values.get("checks"), cells);
+  }
+
   /** The values of all other keys as strings, numbers, booleans, lists and maps. */
   Map<String, Object> except(Set<String> keys) {
     Map<String, Object> others = new LinkedHashMap<>();

@@ -29,6 +29,7 @@ public record TaskOptions(
     int retries,
     @Nullable Duration timeout,
     Map<String, String> tableProperties,
+    List<Check> checks,
     Map<String, Object> others) {
   /** The built-in keys. */
   public static final Set<String> KEYS =
@@ -47,13 +48,15 @@ public record TaskOptions(
           "split_by",
           "retries",
           "timeout",
-          "table_properties");
+          "table_properties",
+          "checks");
 
   public TaskOptions {
     columns = List.copyOf(columns);
     excludeColumns = List.copyOf(excludeColumns);
     columnTypes = Map.copyOf(columnTypes);
     tableProperties = Map.copyOf(tableProperties);
+    checks = List.copyOf(checks);
     others = Map.copyOf(others);
   }
 
@@ -87,6 +90,7 @@ public record TaskOptions(
         retries,
         timeout,
         tableProperties,
+        checks,
         others);
   }
 

@@ -36,6 +36,7 @@ final class TaskOptionsParser {
         values.scalar("retries", text -> Cells.integer(text, 0, 100), DEFAULT_RETRIES),
         values.scalar("timeout", Durations::parsePositive),
         values.map("table_properties", Function.identity()),
+        values.checks(),
         values.except(TaskOptions.KEYS));
   }
 

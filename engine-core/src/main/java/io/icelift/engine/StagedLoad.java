@@ -1,5 +1,7 @@
 package io.icelift.engine;
 
+import io.icelift.error.Fault;
+import io.icelift.error.IceliftException;
 import io.icelift.maintain.MaintenanceResult;
 import java.util.List;
 import java.util.function.Consumer;
@@ -8,6 +10,12 @@ import org.jspecify.annotations.Nullable;
 /** A load whose files are written but not visible. Closing it unpublished discards them. */
 public interface StagedLoad extends AutoCloseable {
   Counts counts();
+
+  /** The target as it would be once this is published, even if that changes nothing. */
+  default Prospect prospect() {
+    throw new IceliftException(
+        Fault.CONFIG, "This engine cannot run checks. Remove the option checks.");
+  }
 
   /**
    * Makes data, schema change and state visible in one commit.

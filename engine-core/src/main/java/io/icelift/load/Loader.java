@@ -6,6 +6,7 @@ import io.icelift.EtlSubTaskConfig;
 import io.icelift.IEngineSession;
 import io.icelift.LoadResult;
 import io.icelift.Transform;
+import io.icelift.check.CheckSuite;
 import io.icelift.config.Datasources;
 import io.icelift.config.TableName;
 import io.icelift.config.TaskKey;
@@ -34,11 +35,14 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
+import org.jspecify.annotations.Nullable;
 
 /** One sub-task's session: the only code that sequences plan, stage, check and publish. */
 public final class Loader implements IEngineSession, AutoCloseable {
@@ -69,6 +73,8 @@ public final class Loader implements IEngineSession, AutoCloseable {
   private final List<LoadResult> results = new CopyOnWriteArrayList<>();
   private final List<MaintenanceResult> maintenance = new CopyOnWriteArrayList<>();
   private final List<String> notes = new CopyOnWriteArrayList<>();
+  // A retry finds the same again.
+  private final Set<String> warnings = new CopyOnWriteArraySet<>();
 
   public Loader(
       Engine engine,
@@ -194,7 +200,8 @@ public final class Loader implements IEngineSession, AutoCloseable {
   }
 
   public SessionResults results() {
-    return new SessionResults(results, new MaintenanceLog(maintenance), notes);
+    return new SessionResults(
+        results, new MaintenanceLog(maintenance), notes, List.copyOf(warnings));
   }
 
   @Override
@@ -274,9 +281,16 @@ public final class Loader implements IEngineSession, AutoCloseable {
     cancellation.check();
     supervisor.progress("planning");
     LoadPlan plan = LoadPlanner.plan(task, config, transform, preflight);
+    CheckSuite checks = checksOf(plan, config.options());
     supervisor.progress("reading");
     try (StagedLoad staged = task.stage(plan)) {
       check(plan, staged, config.options());
+      List<String> checked = new ArrayList<>();
+      if (checks != null) {
+        supervisor.progress("checking");
+
+        checked.add(checks.enforce(staged.prospect(), warnings::add));
+      }
       cancellation.check();
       supervisor.progress("publishing");
       supervisor.beforeWrite();
@@ -292,13 +306,22 @@ public final class Loader implements IEngineSession, AutoCloseable {
               counts.invalidValues(),
               snapshotId,
               plan.state().watermark(),
-              Stream.of(retries, plan.notes(), staged.notes()).flatMap(List::stream).toList());
+              Stream.of(retries, plan.notes(), staged.notes(), checked)
+                  .flatMap(List::stream)
+                  .toList());
       results.add(result);
       if (snapshotId != null && config.options().upkeep()) {
         keepUp(staged);
       }
       return result;
     }
+  }
+
+  private @Nullable CheckSuite checksOf(LoadPlan plan, TaskOptions options) {
+    RunContext run = preflight.run();
+    return options.checks().isEmpty()
+        ? null
+        : new CheckSuite(plan, options, run.variables(), SqlSyntax.SPARK, run.zone());
   }
 
   /** The load stands, whatever becomes of this. */

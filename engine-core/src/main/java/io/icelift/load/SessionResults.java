@@ -6,12 +6,13 @@ import java.util.List;
 
 /** What a session has done, in order. */
 public record SessionResults(
-    List<LoadResult> loads, MaintenanceLog maintenance, List<String> notes) {
+    List<LoadResult> loads, MaintenanceLog maintenance, List<String> notes, List<String> warnings) {
   public static final SessionResults NONE =
-      new SessionResults(List.of(), MaintenanceLog.EMPTY, List.of());
+      new SessionResults(List.of(), MaintenanceLog.EMPTY, List.of(), List.of());
 
   public SessionResults {
     loads = List.copyOf(loads);
     notes = List.copyOf(notes);
+    warnings = List.copyOf(warnings);
   }
 }

@@ -89,6 +89,11 @@ public final class ProcessorRegistry {
     return resolve(config).equals(new Resolution.Found(general));
   }
 
+  boolean isBuiltIn(EtlSubTaskConfig config) {
+    return resolve(config) instanceof Resolution.Found found
+        && builtIn.containsValue(found.processor());
+  }
+
   boolean supportsDryRun(EtlSubTaskConfig config) {
     return resolve(config) instanceof Resolution.Found found && found.processor().supportsDryRun();
   }

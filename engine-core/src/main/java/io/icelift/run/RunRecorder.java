@@ -29,6 +29,7 @@ final class RunRecorder implements AutoCloseable {
   private final RunRow run;
   private final RunScope scope;
   private final RunJournal journal;
+  private final CountWatch counts;
   private final AtomicBoolean anyStarted = new AtomicBoolean();
   private final CountDownLatch engineAnswered = new CountDownLatch(1);
   private volatile @Nullable String engineId;
@@ -45,6 +46,7 @@ final class RunRecorder implements AutoCloseable {
             steps.stream()
                 .map(step -> step.notStarted(Status.PENDING, null).toRow(run.runId(), null))
                 .toList());
+    this.counts = new CountWatch(history, run, scope.events());
     RunListener.Start start =
         new RunListener.Start(
             run.runId(),
@@ -76,7 +78,7 @@ final class RunRecorder implements AutoCloseable {
     record(step.running(startedAt));
     scope.events().send(it -> it.subTaskStarted(step.task().code()));
     SubTaskRun subTask = new SubTaskRun(scope, step);
-    SubTaskResult result = subTask.execute(startedAt);
+    SubTaskResult result = counts.judged(subTask.execute(startedAt));
     if (subTask.failedOnSettings()) {
       failedOnSettings = true;
     }

@@ -37,6 +37,7 @@ record Step(int number, SubTask task) {
         results.loads(),
         results.maintenance(),
         results.notes(),
+        results.warnings(),
         error,
         stackTrace);
   }

@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param startedAt null if it never started
  * @param loads what it published, even if it failed afterwards
  * @param remarks its notes, beside those of its loads
+ * @param warnings what someone should look at, though it stopped nothing
  * @param error why it failed, or was skipped or cancelled
  * @param stackTrace only for a defect in Icelift or in a processor
  */
@@ -37,6 +38,7 @@ public record SubTaskResult(
     List<LoadResult> loads,
     MaintenanceLog maintenance,
     List<String> remarks,
+    List<String> warnings,
     @Nullable String error,
     @Nullable String stackTrace) {
   private static final int LONGEST_STORED_TEXT = 16_000;
@@ -44,6 +46,7 @@ public record SubTaskResult(
   public SubTaskResult {
     loads = loads.stream().map(SubTaskResult::redacted).toList();
     remarks = remarks.stream().map(Secrets::redact).toList();
+    warnings = warnings.stream().map(Secrets::redact).toList();
     error = error == null ? null : Secrets.redact(error);
   }
 
@@ -93,7 +96,24 @@ public record SubTaskResult(
         maintenance.bytesDeleted(),
         maintenance,
         notes().stream().map(SubTaskResult::shortened).toList(),
+        warnings.stream().map(SubTaskResult::shortened).toList(),
         error == null ? null : shortened(error));
+  }
+
+  SubTaskResult withWarning(String warning) {
+    return new SubTaskResult(
+        step,
+        subCode,
+        target,
+        status,
+        startedAt,
+        duration,
+        loads,
+        maintenance,
+        remarks,
+        Stream.concat(warnings.stream(), Stream.of(warning)).toList(),
+        error,
+        stackTrace);
   }
 
   private long sum(ToLongFunction<LoadResult> count) {

@@ -2,6 +2,7 @@ package io.icelift.run;
 
 import io.icelift.EtlSubTaskConfig;
 import io.icelift.SubTaskProcessor;
+import io.icelift.config.CustomSql;
 import io.icelift.config.OptionKeys;
 import io.icelift.config.SubTaskParser;
 import io.icelift.config.TaskOptions;
@@ -71,6 +72,15 @@ final class Validator {
           .forEach(problems::add);
     }
     problems.addAll(preflight.sharingProblems(row));
+    if (row.optionKeys().contains("checks")
+        && !config.options().checks().isEmpty()
+        && neverLoads(config)) {
+      problems.add(
+          new Problem(
+              "options.checks",
+              config.options().checks().get(0).name(),
+              "checks hold back a load, and this sub-task makes none. Move them to the one that loads the table."));
+    }
     config.dependsOn().stream()
         .filter(code -> !task.has(code))
         .forEach(code -> problems.add(new Problem("depends_on", code, task.noSuchSubTask(code))));
@@ -82,6 +92,14 @@ final class Validator {
         problems.stream().map(Validator::redacted).distinct().toList(),
         tables.reads(),
         tables.writes());
+  }
+
+  private boolean neverLoads(EtlSubTaskConfig config) {
+    return registry.isBuiltIn(config)
+        && (config.customSql() instanceof CustomSql.Statements
+            || (config.source() == null
+                && !(config.customSql() instanceof CustomSql.Query)
+                && !registry.isGeneral(config)));
   }
 
   /** A processor sees a bad cell as blank, and what it makes of that would only mislead. */

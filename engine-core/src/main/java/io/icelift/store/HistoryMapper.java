@@ -38,6 +38,17 @@ interface HistoryMapper {
       WHERE r.main_key = #{mainKey} AND #{firstRunId} IN (r.run_id, r.resumes) AND s.status = 'SUCCEEDED'""")
   List<String> succeededSince(String mainKey, String firstRunId);
 
+  @Select(
+      """
+      SELECT s.sub_code, s.target_table, s.started_at, s.write_mode, s.read_window, s.rows_read,
+        s.rows_written, s.rows_deleted, r.biz_date, r.full_refresh,
+        (r.range_from IS NOT NULL OR r.range_to IS NOT NULL) AS ranged
+      FROM t_etl_v2_run r JOIN t_etl_v2_sub_run s ON s.run_id = r.run_id
+      WHERE r.main_key = #{mainKey} AND r.run_number BETWEEN #{firstRun} AND #{lastRun}
+        AND s.status = 'SUCCEEDED' AND s.write_mode IS NOT NULL
+      ORDER BY r.run_number""")
+  List<PastLoad> loads(String mainKey, long firstRun, long lastRun);
+
   @Insert(
       """
       ${upsert} INTO t_etl_v2_run (run_id, main_code, main_key, run_number, config_version, biz_date,
@@ -52,10 +63,10 @@ interface HistoryMapper {
       """
       ${upsert} INTO t_etl_v2_sub_run (run_id, step, sub_code, target_table, status, started_at,
         duration_ms, write_mode, read_window, rows_read, rows_written, rows_deleted, invalid_values,
-        snapshot_id, watermark, engine_id, files_deleted, bytes_deleted, maintenance, notes, error)
+        snapshot_id, watermark, engine_id, files_deleted, bytes_deleted, maintenance, notes, warnings, error)
       VALUES (#{runId}, #{step}, #{subCode}, #{targetTable}, #{status}, #{startedAt},
         #{durationMs}, #{writeMode}, #{readWindow}, #{rowsRead}, #{rowsWritten}, #{rowsDeleted}, #{invalidValues},
-        #{snapshotId}, #{watermark}, #{engineId}, #{filesDeleted}, #{bytesDeleted}, #{maintenance}, #{notes}, #{error})""")
+        #{snapshotId}, #{watermark}, #{engineId}, #{filesDeleted}, #{bytesDeleted}, #{maintenance}, #{notes}, #{warnings}, #{error})""")
   void saveSubRun(SubRunRow subRun);
 
   /** For the sub-tasks that were recorded while the engine was still starting. */

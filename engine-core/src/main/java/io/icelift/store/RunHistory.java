@@ -70,6 +70,13 @@ public final class RunHistory {
         .collect(toSet());
   }
 
+  /** The loads of so many runs of the task before this one, oldest first. It takes one query. */
+  public List<PastLoad> loadsBefore(RunRow run, int runs) {
+    return sessions.call(
+        HistoryMapper.class,
+        mapper -> mapper.loads(run.mainKey(), run.runNumber() - runs, run.runNumber() - 1));
+  }
+
   /** Records a run's start, and throws if it cannot: no load may go unrecorded from the outset. */
   public RunJournal start(RunRow run, List<SubRunRow> subTasks) {
     return RunJournal.start(sessions, run, subTasks);

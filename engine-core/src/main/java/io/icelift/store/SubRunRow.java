@@ -34,9 +34,11 @@ public record SubRunRow(
     long bytesDeleted,
     MaintenanceLog maintenance,
     List<String> notes,
+    List<String> warnings,
     @Nullable String error) {
   public SubRunRow {
     notes = List.copyOf(notes);
+    warnings = List.copyOf(warnings);
   }
 
   /** What this row means once its run is known to be dead. */
@@ -68,6 +70,7 @@ public record SubRunRow(
         bytesDeleted,
         maintenance,
         notes,
+        warnings,
         error);
   }
 }

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 import io.icelift.config.TaskOptions;
 import io.icelift.engine.LoadPlan;
 import io.icelift.engine.Matching;
+import io.icelift.engine.Prospect;
 import io.icelift.engine.RowCursor;
 import io.icelift.engine.Rows;
 import io.icelift.engine.StagedLoad;
@@ -53,6 +54,7 @@ final class SparkStagedLoad implements StagedLoad {
 
   private final LoadPlan plan;
   private final SparkJobs jobs;
+  private final TaskSql sql;
   private final RowFeeds feeds;
   private final Publisher publisher;
   private final StagedFiles files;
@@ -76,6 +78,7 @@ final class SparkStagedLoad implements StagedLoad {
       SparkMaintenance maintenance) {
     this.plan = plan;
     this.jobs = jobs;
+    this.sql = sql;
     this.feeds = feeds;
     this.maintenance = maintenance;
     this.step = "load " + plan.target().name();
@@ -141,6 +144,17 @@ final class SparkStagedLoad implements StagedLoad {
     }
     return new Counts(
         read, delta.rowsWritten(), delta.rowsDeleted() + rowsCleared, invalid, present);
+  }
+
+  @Override
+  public Prospect prospect() {
+    return new SparkProspect(
+        jobs,
+        sql,
+        feeds,
+        table.schema(),
+        SparkProspect.rowsOf(table, Delta.EMPTY, false, jobs),
+        SparkProspect.rowsOf(table, delta, plan.clears() && plan.scope() == null, jobs));
   }
 
   @Override

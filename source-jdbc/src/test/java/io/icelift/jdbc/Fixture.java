@@ -67,6 +67,7 @@ final class Fixture implements AutoCloseable {
         0,
         null,
         Map.of(),
+        List.of(),
         Map.of());
   }
 

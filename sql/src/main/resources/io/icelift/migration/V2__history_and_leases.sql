@@ -56,6 +56,7 @@ CREATE TABLE IF NOT EXISTS t_etl_v2_sub_run (
   bytes_deleted BIGINT NOT NULL COMMENT 'The size of those files',
   maintenance {{text}} NOT NULL COMMENT 'JSON array with the rows, files and bytes of each maintenance operation',
   notes {{text}} NOT NULL COMMENT 'JSON array of remarks, such as retries and schema changes',
+  warnings {{text}} NOT NULL COMMENT 'JSON array of checks that only warned, and of unusual row counts',
   error {{text}} COMMENT 'Why it failed, or was skipped or cancelled',
   PRIMARY KEY (run_id, step)
 ) {{own_table}};

@@ -116,6 +116,7 @@ class ConfigStoreTest {
                           List.of("f"),
                           "n"))),
               List.of("a\nnote"),
+              List.of("a warning"),
               "why");
       TimeZone.setDefault(TimeZone.getTimeZone("Europe/Berlin"));
       database

@@ -2,6 +2,7 @@ package io.icelift.cli.output;
 
 import static java.util.Objects.requireNonNull;
 
+import io.icelift.check.Words;
 import io.icelift.run.RunResult;
 import io.icelift.store.RunDetail;
 import io.icelift.store.RunRow;
@@ -103,19 +104,23 @@ public record RunReport(
     if (sub.error() != null) {
       remarks.add(Text.labelled(sub.subCode() + " " + Text.of(sub.status()), sub.error()));
     }
+    sub.warnings()
+        .forEach(warning -> remarks.add(Text.labelled(sub.subCode() + " warning", warning)));
     sub.notes().forEach(note -> remarks.add(Text.labelled(sub.subCode() + " note", note)));
     remarks.addAll(MaintenanceReport.remarks(sub));
     return remarks;
   }
 
   private String verdict() {
-    return "Run %s of %s, config version %d: %s%s.%s"
+    long warnings = subTasks.stream().mapToLong(sub -> sub.warnings().size()).sum();
+    return "Run %s of %s, config version %d: %s%s%s.%s"
         .formatted(
             runId,
             mainCode,
             configVersion,
             Text.of(status),
             durationMs == null ? "" : " after " + Text.duration(durationMs),
+            warnings == 0 ? "" : ", with " + Words.count(warnings, "warning"),
             message == null ? "" : " " + message);
   }
 }

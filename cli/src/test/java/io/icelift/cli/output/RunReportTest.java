@@ -34,6 +34,7 @@ class RunReportTest {
                 List.of(load),
                 MaintenanceLog.EMPTY,
                 List.of(),
+                List.of("Few rows."),
                 null,
                 null),
             new SubTaskResult(
@@ -45,6 +46,7 @@ class RunReportTest {
                 Duration.ZERO,
                 List.of(),
                 MaintenanceLog.EMPTY,
+                List.of(),
                 List.of(),
                 "One.\nTwo.",
                 null));
@@ -60,9 +62,10 @@ class RunReportTest {
             订单      succeeded  upsert  12,000       30        4  1m15s  lake.ods.t
             b         failed
 
+            订单 warning: Few rows.
             订单 note: Reread.
             b failed: One.
               Two.
-            Run r1 of m, config version 3: failed after 1m15s.""");
+            Run r1 of m, config version 3: failed after 1m15s, with 1 warning.""");
   }
 }
