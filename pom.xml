@@ -31,7 +31,9 @@
     <spark.line>4.1</spark.line>
     <spark.version>4.1.2</spark.version>
     <scala.line>2.13</scala.line>
-    <!-- Tests run unshaded beside Spark, so these three follow Spark's own versions. -->
+    <build.folder>target</build.folder>
+    <!-- These run beside Spark's own libraries, and so follow its versions. -->
+    <commons-text.version>1.14.0</commons-text.version>
     <hadoop.version>3.4.2</hadoop.version>
     <jackson.version>2.21.2</jackson.version>
     <log4j.version>2.24.3</log4j.version>
@@ -177,7 +179,7 @@
       <dependency>
         <groupId>org.apache.commons</groupId>
         <artifactId>commons-text</artifactId>
-        <version>1.14.0</version>
+        <version>${commons-text.version}</version>
       </dependency>
       <dependency>
         <groupId>com.tngtech.archunit</groupId>
@@ -212,6 +214,7 @@
   </dependencies>
 
   <build>
+    <directory>${project.basedir}/${build.folder}</directory>
     <pluginManagement>
       <plugins>
         <plugin>
@@ -262,6 +265,18 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>spark-3.5</id>
+      <properties>
+        <spark.line>3.5</spark.line>
+        <spark.version>3.5.5</spark.version>
+        <scala.line>2.12</scala.line>
+        <build.folder>target/spark-3.5</build.folder>
+        <commons-text.version>1.10.0</commons-text.version>
+        <hadoop.version>3.3.4</hadoop.version>
+        <log4j.version>2.20.0</log4j.version>
+      </properties>
+    </profile>
     <!-- On in scripts/test; off by default so that a user's first build is quick. -->
     <profile>
       <id>lint</id>

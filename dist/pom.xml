@@ -199,6 +199,8 @@
                   <mainClass>io.icelift.cli.SparkSubmitMain</mainClass>
                   <manifestEntries>
                     <Implementation-Version>${project.version}</Implementation-Version>
+                    <!-- The Spark that this jar is for, which SparkVersion checks. -->
+                    <Specification-Version>${spark.line}</Specification-Version>
                   </manifestEntries>
                 </transformer>
               </transformers>

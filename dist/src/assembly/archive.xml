@@ -29,7 +29,7 @@
       </includes>
     </fileSet>
     <fileSet>
-      <directory>${project.basedir}/../cli/target/web</directory>
+      <directory>${project.basedir}/../cli/${build.folder}/web</directory>
       <outputDirectory>lib/web</outputDirectory>
     </fileSet>
     <fileSet>

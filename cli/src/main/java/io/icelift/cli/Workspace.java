@@ -11,6 +11,7 @@ import io.icelift.run.ProcessorRegistry;
 import io.icelift.run.RunListener;
 import io.icelift.settings.Settings;
 import io.icelift.spark.SparkEngine;
+import io.icelift.spark.SparkVersion;
 import io.icelift.store.ConfigStore;
 import java.io.UncheckedIOException;
 import java.net.MalformedURLException;
@@ -75,6 +76,7 @@ final class Workspace {
 
   /** An engine that has not started Spark yet. */
   SparkEngine newEngine(String purpose) {
+    SparkVersion.requireTheOneBuiltFor();
     Map<String, String> sparkConf = new HashMap<>(settings.spark().conf());
     if (settings.spark().master() != null) {
       sparkConf.put("spark.master", settings.spark().master());

@@ -12,6 +12,10 @@ public final class Installed {
     return Path.of(variable("ICELIFT_TEST_SPARK_HOME"));
   }
 
+  public static Path spark35Home() {
+    return Path.of(variable("ICELIFT_TEST_SPARK_35_HOME"));
+  }
+
   /** A Python that has PySpark and PyIceberg. */
   public static Path python() {
     return Path.of(variable("ICELIFT_TEST_PYTHON"));

@@ -1,6 +1,7 @@
 package io.icelift.dist.harness;
 
 import static java.util.Objects.requireNonNull;
+import static org.junit.jupiter.api.Assumptions.abort;
 
 import java.io.IOException;
 import java.net.URISyntaxException;
@@ -13,6 +14,15 @@ public final class Artifacts {
 
   public static Path appJar() {
     return property("icelift.app.jar");
+  }
+
+  /**
+   * That of {@code -Pspark-3.5}, which {@code scripts/test} builds first. Skips the test without
+   * it.
+   */
+  public static Path appJarForSpark35() {
+    Path jar = appJar().resolveSibling("spark-3.5/icelift-app.jar");
+    return Files.exists(jar) ? jar : abort(jar + " has not been built");
   }
 
   /** The checkout's {@code bin/icelift}. */

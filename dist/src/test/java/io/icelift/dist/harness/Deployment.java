@@ -135,14 +135,19 @@ public final class Deployment implements AutoCloseable {
 
   /** A real spark-submit. Add Spark's options, then {@link Artifacts#appJar} and its arguments. */
   public Command sparkSubmit(String master, Path... moreJars) {
+    return sparkSubmit(Installed.sparkHome(), "2.13", master, moreJars);
+  }
+
+  /** The same, of another Spark. */
+  public Command sparkSubmit(Path home, String scala, String master, Path... moreJars) {
     StringBuilder jars = new StringBuilder(Artifacts.mysqlDriver().toString());
     for (Path jar : moreJars) {
       jars.append(',').append(jar);
     }
-    return Command.of(directory, Installed.sparkHome().resolve("bin/spark-submit"))
-        .withVariable("SPARK_HOME", Installed.sparkHome())
+    return Command.of(directory, home.resolve("bin/spark-submit"))
+        .withVariable("SPARK_HOME", home)
         .withVariable("SPARK_LOCAL_IP", "127.0.0.1")
-        .withVariable("SPARK_SCALA_VERSION", "2.13")
+        .withVariable("SPARK_SCALA_VERSION", scala)
         .withVariable("SPARK_LOCAL_DIRS", directory.resolve("spark"))
         .withVariable("SPARK_WORKER_DIR", directory.resolve("spark"))
         .with("--master", master, "--jars", jars, "--files", settingsFile())

@@ -20,9 +20,9 @@ import java.util.concurrent.TimeoutException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.fs.LeaseRecoverable;
 import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -126,7 +126,7 @@ final class RootFiles {
       throw new IceliftException(
           Fault.USAGE, nameOf(file) + " is not a file of at most 3 MB. Replace it with one.");
     }
-    if (files instanceof LeaseRecoverable hdfs) {
+    if (files instanceof DistributedFileSystem hdfs) {
       if (!hdfs.isFileClosed(path)) {
         throw beingWritten(file);
       }
