@@ -17,6 +17,7 @@
     <module>lake</module>
     <module>processors</module>
     <module>engine-spark</module>
+    <module>lineage</module>
     <module>server</module>
     <module>cli</module>
     <module>dist</module>
@@ -78,6 +79,11 @@
       <dependency>
         <groupId>io.icelift</groupId>
         <artifactId>icelift-sql</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.icelift</groupId>
+        <artifactId>icelift-lineage</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -15,7 +15,7 @@
   <properties>
     <app.jar>${project.build.directory}/icelift-app.jar</app.jar>
     <!-- Inside the app jar and needed by nothing else, so kept off the class path beside it. -->
-    <app.only.groups>io.icelift,org.apache.iceberg,org.mybatis,com.zaxxer,info.picocli,com.h2database,org.postgresql</app.only.groups>
+    <app.only.groups>io.icelift,org.apache.iceberg,org.mybatis,com.zaxxer,info.picocli,io.openlineage,com.h2database,org.postgresql</app.only.groups>
   </properties>
 
   <dependencies>
@@ -127,6 +127,13 @@
                   <include>org.yaml:snakeyaml</include>
                   <include>org.apache.commons:commons-text</include>
                   <include>info.picocli:picocli</include>
+                  <include>io.openlineage:openlineage-java</include>
+                  <include>com.fasterxml.jackson.dataformat:jackson-dataformat-yaml</include>
+                  <include>com.fasterxml.jackson.datatype:jackson-datatype-jdk8</include>
+                  <include>com.fasterxml.jackson.datatype:jackson-datatype-jsr310</include>
+                  <include>com.fasterxml.jackson.module:jackson-module-blackbird</include>
+                  <include>org.apache.httpcomponents.client5:httpclient5</include>
+                  <include>org.apache.httpcomponents.core5:*</include>
                   <include>org.jline:jline-terminal</include>
                   <include>org.jspecify:jspecify</include>
                   <include>com.h2database:h2</include>
@@ -159,6 +166,14 @@
                   <pattern>picocli</pattern>
                   <shadedPattern>io.icelift.shaded.picocli</shadedPattern>
                 </relocation>
+                <relocation>
+                  <pattern>io.openlineage</pattern>
+                  <shadedPattern>io.icelift.shaded.openlineage</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.hc</pattern>
+                  <shadedPattern>io.icelift.shaded.hc</shadedPattern>
+                </relocation>
               </relocations>
               <filters>
                 <filter>
@@ -185,6 +200,13 @@
                   <includes>
                     <include>org/jline/utils/WCWidth*</include>
                   </includes>
+                </filter>
+                <filter>
+                  <artifact>io.openlineage:*</artifact>
+                  <excludes>
+                    <!-- Spark would take it for the application's. -->
+                    <exclude>log4j.properties</exclude>
+                  </excludes>
                 </filter>
               </filters>
               <transformers>
@@ -224,6 +246,26 @@
               <excludeGroupIds>${app.only.groups}</excludeGroupIds>
               <outputFile>${project.build.directory}/classpath</outputFile>
               <regenerateFile>true</regenerateFile>
+            </configuration>
+          </execution>
+          <!-- What a platform may have on Spark's class path; kept off the tests' own. -->
+          <execution>
+            <id>platform-listener</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>io.openlineage</groupId>
+                  <artifactId>openlineage-spark_${scala.line}</artifactId>
+                  <version>1.53.0</version>
+                  <destFileName>openlineage-spark.jar</destFileName>
+                  <overWrite>true</overWrite>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.directory}</outputDirectory>
             </configuration>
           </execution>
         </executions>

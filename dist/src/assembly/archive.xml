@@ -57,6 +57,7 @@
         <exclude>org.mybatis:*</exclude>
         <exclude>com.zaxxer:*</exclude>
         <exclude>info.picocli:*</exclude>
+        <exclude>io.openlineage:*</exclude>
         <exclude>com.h2database:*</exclude>
         <exclude>org.postgresql:*</exclude>
       </excludes>
