@@ -18,6 +18,7 @@
     <module>processors</module>
     <module>engine-spark</module>
     <module>lineage</module>
+    <module>authoring</module>
     <module>server</module>
     <module>cli</module>
     <module>dist</module>
@@ -84,6 +85,11 @@
       <dependency>
         <groupId>io.icelift</groupId>
         <artifactId>icelift-lineage</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.icelift</groupId>
+        <artifactId>icelift-authoring</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

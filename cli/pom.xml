@@ -30,6 +30,10 @@
     </dependency>
     <dependency>
       <groupId>io.icelift</groupId>
+      <artifactId>icelift-authoring</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.icelift</groupId>
       <artifactId>icelift-server</artifactId>
     </dependency>
     <dependency>

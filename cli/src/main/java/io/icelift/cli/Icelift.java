@@ -22,6 +22,7 @@ public final class Icelift {
     CommandLine commands =
         invocation
             .commandLine(new Icelift())
+            .addSubcommand(ConfigCommand.of(invocation))
             .addSubcommand(new DemoCommand(invocation))
             .addSubcommand(new InitCommand(invocation))
             .addSubcommand(new RunCommand(invocation))

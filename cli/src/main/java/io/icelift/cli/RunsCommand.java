@@ -6,6 +6,7 @@ import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.error.Suggestions;
 import io.icelift.store.ConfigStore;
+import io.icelift.store.ConfigVersions;
 import io.icelift.store.RunDetail;
 import io.icelift.store.RunSummary;
 import java.time.ZoneId;
@@ -48,7 +49,9 @@ final class RunsCommand implements Action {
       } else {
         ZoneId zone = workspace.settings().timezone();
         RunList list =
-            RunList.of(subject == null ? store.history().latest(limit) : runsOf(subject, store));
+            RunList.of(
+                subject == null ? store.history().latest(limit) : runsOf(subject, store),
+                new ConfigVersions(store)::isFirstAfterChange);
         invocation.print(list, () -> list.text(zone));
       }
     }

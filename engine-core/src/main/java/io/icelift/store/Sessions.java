@@ -78,12 +78,14 @@ final class Sessions {
   /** One transaction, whose queries see the latest commits. */
   <T> T transaction(Function<Mappers, T> work) {
     return attempt(
-        () -> factory.openSession(TransactionIsolationLevel.READ_COMMITTED),
-        session -> {
-          T result = work.apply(new Mappers(session));
-          session.commit();
-          return result;
-        });
+        () -> factory.openSession(TransactionIsolationLevel.READ_COMMITTED), committing(work));
+  }
+
+  /** Like {@link #transaction}, but a repeated statement takes one round trip. */
+  <T> T batchedTransaction(Function<Mappers, T> work) {
+    return attempt(
+        () -> factory.openSession(ExecutorType.BATCH, TransactionIsolationLevel.READ_COMMITTED),
+        committing(work));
   }
 
   /** One transaction, in which a repeated statement takes one round trip. */
@@ -112,6 +114,14 @@ final class Sessions {
       }
       return session.getMapper(mapper);
     }
+  }
+
+  private static <T> Function<SqlSession, T> committing(Function<Mappers, T> work) {
+    return session -> {
+      T result = work.apply(new Mappers(session));
+      session.commit();
+      return result;
+    };
   }
 
   private <T> T attempt(Supplier<SqlSession> opener, Function<SqlSession, T> work) {

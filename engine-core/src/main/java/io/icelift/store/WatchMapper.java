@@ -9,9 +9,7 @@ import org.apache.ibatis.annotations.Insert;
 import org.apache.ibatis.annotations.Select;
 import org.apache.ibatis.annotations.Update;
 
-/**
- * Statements of the watcher. Config rows are updated in place: their tables may have more columns.
- */
+/** Statements of the watcher. */
 interface WatchMapper {
   @Select("SELECT * FROM t_etl_v2_watch WHERE main_key = #{mainKey}")
   Optional<WatchState> state(String mainKey);
@@ -76,41 +74,12 @@ interface WatchMapper {
   @Update("UPDATE t_etl_v2_watch SET owns_main = TRUE WHERE main_key = #{mainKey}")
   void ownMain(String mainKey);
 
-  @Insert(
-      """
-      INSERT INTO t_etl_v2_main (main_code, engine_type, schedule_cron, task_status, concurrency,
-        description, options)
-      VALUES (#{mainCode}, #{engineType}, #{scheduleCron}, #{taskStatus}, #{concurrency},
-        #{description}, #{options})""")
-  void insertMain(MainRow row);
-
   @Update(
       """
       UPDATE t_etl_v2_main SET schedule_cron = #{scheduleCron}, concurrency = #{concurrency},
         options = #{options}
       WHERE main_code = #{mainCode}""")
   void updateMain(MainRow row);
-
-  @Insert(
-      """
-      INSERT INTO t_etl_v2_sub (sub_code, main_code, source_table, target_table, incr_field,
-        custom_sql, processor, task_status, sort_order, depends_on, fail_fast, source_db, key_fields,
-        write_mode, partition_by, options)
-      VALUES (#{subCode}, #{mainCode}, #{sourceTable}, #{targetTable}, #{incrField},
-        #{customSql}, #{processor}, #{taskStatus}, #{sortOrder}, #{dependsOn}, #{failFast}, #{sourceDb},
-        #{keyFields}, #{writeMode}, #{partitionBy}, #{options})""")
-  void insertSub(SubRow row);
-
-  @Update(
-      """
-      UPDATE t_etl_v2_sub SET sub_code = #{row.subCode}, source_table = #{row.sourceTable},
-        target_table = #{row.targetTable}, incr_field = #{row.incrField}, custom_sql = #{row.customSql},
-        processor = #{row.processor}, task_status = #{row.taskStatus}, sort_order = #{row.sortOrder},
-        depends_on = #{row.dependsOn}, fail_fast = #{row.failFast}, source_db = #{row.sourceDb},
-        key_fields = #{row.keyFields}, write_mode = #{row.writeMode},
-        partition_by = #{row.partitionBy}, options = #{row.options}
-      WHERE main_code = #{old.mainCode} AND sub_code = #{old.subCode}""")
-  void updateSub(SubRow old, SubRow row);
 
   @Update(
       """

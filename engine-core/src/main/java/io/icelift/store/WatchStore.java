@@ -5,9 +5,12 @@ import io.icelift.config.SubRow;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** What the watcher has seen, the config rows that it writes, and the runs that it owes. */
 public final class WatchStore {
+  private static final String AUTHOR = "watcher";
+
   private final Sessions sessions;
 
   public WatchStore(ConfigStore store) {
@@ -54,8 +57,14 @@ public final class WatchStore {
               .filter(earlier -> !Codes.fold(earlier.mainCode()).equals(seen.mainKey()))
               .forEach(earlier -> retire(mappers, earlier.mainCode()));
           mapper.note(seen);
-          new WatchedRows(mappers, seen.mainCode()).write(mapper, main, subs);
-          return Optional.of(version(mappers, seen.mainCode()));
+          version(mappers, seen.mainCode(), null);
+          new WatchedRows(mappers, seen.mainCode())
+              .write(mapper, mappers.of(EditMapper.class), main, subs);
+          return Optional.of(
+              version(
+                  mappers,
+                  seen.mainCode(),
+                  new Signature(AUTHOR, "Files changed in " + seen.directory())));
         });
   }
 
@@ -79,14 +88,20 @@ public final class WatchStore {
     WatchMapper mapper = mappers.of(WatchMapper.class);
     mapper.retire(Codes.fold(mainCode));
     WatchedRows rows = new WatchedRows(mappers, mainCode);
+    version(mappers, mainCode, null);
     rows.switchOffAllBut(mapper, List.of());
-    if (rows.hasMain()) {
-      version(mappers, mainCode);
-    }
+    version(mappers, mainCode, new Signature(AUTHOR, "Its directory names another main task"));
   }
 
-  private static long version(Sessions.Mappers mappers, String mainCode) {
-    ConfigMapper config = mappers.of(ConfigMapper.class);
-    return ConfigStore.versionOf(config, ConfigStore.read(config, mainCode));
+  /**
+   * Without a signature, for what others have edited before the watcher writes. 0 if there is no
+   * such task.
+   */
+  private static long version(
+      Sessions.Mappers mappers, String mainCode, @Nullable Signature signature) {
+    return new StoredRows(mappers.of(ConfigMapper.class))
+        .find(mainCode)
+        .map(rows -> new VersionLog(mappers).record(ConfigSnapshot.of(rows), signature))
+        .orElse(0L);
   }
 }

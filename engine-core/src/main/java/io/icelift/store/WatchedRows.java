@@ -1,5 +1,6 @@
 package io.icelift.store;
 
+import io.icelift.config.ConfigTable;
 import io.icelift.config.DatasourceRow;
 import io.icelift.config.MainRow;
 import io.icelift.config.SubRow;
@@ -77,9 +78,9 @@ public final class WatchedRows {
         datasources);
   }
 
-  void write(WatchMapper mapper, MainRow newMain, List<SubRow> subs) {
+  void write(WatchMapper mapper, EditMapper rows, MainRow newMain, List<SubRow> subs) {
     if (main == null) {
-      mapper.insertMain(newMain);
+      rows.insertMain(newMain);
       mapper.ownMain(mainKey);
     } else if (ownsMain) {
       mapper.updateMain(after(newMain, subs).main());
@@ -91,10 +92,10 @@ public final class WatchedRows {
         throw new IceliftException(
             Fault.PASSING, "Somebody has just added a row named " + key + " to " + mainKey + ".");
       } else if (old == null) {
-        mapper.insertSub(row);
+        rows.insertSub(row);
         mapper.ownSub(mainKey, key);
       } else if (!old.equals(row)) {
-        mapper.updateSub(old, row);
+        rows.updateSub(old, row);
       }
     }
     switchOffAllBut(mapper, subs);
@@ -104,10 +105,6 @@ public final class WatchedRows {
     vanished(subs).forEach(mapper::switchOff);
   }
 
-  boolean hasMain() {
-    return main != null;
-  }
-
   private List<SubRow> vanished(List<SubRow> subs) {
     Map<String, SubRow> left = new HashMap<>(own);
     subs.forEach(row -> left.remove(Codes.fold(row.subCode())));
@@ -115,22 +112,6 @@ public final class WatchedRows {
   }
 
   private static SubRow switchedOff(SubRow row) {
-    return new SubRow(
-        row.subCode(),
-        row.mainCode(),
-        row.sourceTable(),
-        row.targetTable(),
-        row.incrField(),
-        row.customSql(),
-        row.processor(),
-        "0",
-        row.sortOrder(),
-        row.dependsOn(),
-        row.failFast(),
-        row.sourceDb(),
-        row.keyFields(),
-        row.writeMode(),
-        row.partitionBy(),
-        row.options());
+    return ConfigTable.SUB.with(row, "task_status", "0");
   }
 }

@@ -4,7 +4,10 @@
 CREATE TABLE IF NOT EXISTS t_etl_v2_config_version (
   main_key {{name}} NOT NULL COMMENT 'main_code, trimmed and in lower case',
   version BIGINT NOT NULL COMMENT 'Counts the versions of this main task from 1',
-  created_at {{time}} NOT NULL COMMENT 'When a run first met these rows, in UTC',
+  created_at {{time}} NOT NULL COMMENT 'When it was saved, or when Icelift first met these rows, in UTC',
+  author {{name}} COMMENT 'Who saved it. NULL for an edit made directly in the tables',
+  reason {{text}} COMMENT 'Why, in the words of its author',
+  summary {{text}} COMMENT 'The rows and columns that differ from the version before',
   digest CHAR(64) NOT NULL COMMENT 'SHA-256 that tells versions apart',
   content {{text}} NOT NULL COMMENT 'JSON of the main, sub and datasource rows, with credentials masked',
   PRIMARY KEY (main_key, version)

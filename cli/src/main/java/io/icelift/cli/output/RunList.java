@@ -7,16 +7,20 @@ import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Predicate;
 
 /** Runs from the history, newest first. */
 public record RunList(List<Entry> runs) {
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss", Locale.ROOT);
 
-  public record Entry(@JsonUnwrapped RunRow run, RunSummary.Totals totals) {}
+  public record Entry(@JsonUnwrapped RunRow run, boolean configChanged, RunSummary.Totals totals) {}
 
-  public static RunList of(List<RunSummary> runs) {
-    return new RunList(runs.stream().map(run -> new Entry(run.run(), run.totals())).toList());
+  public static RunList of(List<RunSummary> runs, Predicate<RunRow> firstAfterChange) {
+    return new RunList(
+        runs.stream()
+            .map(run -> new Entry(run.run(), firstAfterChange.test(run.run()), run.totals()))
+            .toList());
   }
 
   public String text(ZoneId zone) {
@@ -35,10 +39,13 @@ public record RunList(List<Entry> runs) {
           Text.of(run.status()) + (run.dryRun() ? " (dry run)" : ""),
           TIME.format(run.startedAt().atZone(zone)),
           Text.duration(run.durationMs()),
-          run.configVersion(),
+          (entry.configChanged() ? "* " : "") + run.configVersion(),
           entry.totals().succeeded() + "/" + entry.totals().subTasks(),
           Text.count(entry.totals().rowsWritten()));
     }
-    return table.toString();
+    return table
+        + (runs.stream().anyMatch(Entry::configChanged)
+            ? "\n\n* The first run after a change of config. See: icelift config history MAIN"
+            : "");
   }
 }

@@ -50,7 +50,9 @@ class ChangesTest {
               + "', 'own', 'CALL o()')",
           "UPDATE t_etl_v2_main SET task_status = 0");
       site.write(SQL, "- {name: b, sql: CALL b2()}\n- {name: c, sql: CALL c()}\n");
-      assertThat(site.scan().configVersion()).isEqualTo(2);
+      assertThat(site.scan().configVersion())
+          .as("after the version of the edit in SQL")
+          .isEqualTo(3);
       assertThat(site.subs())
           .containsExactly("a|0|CALL a()", "b|1|CALL b2()", "c|1|CALL c()", "own|1|CALL o()");
       assertThat(site.launcher.checks.get(1).subs())
@@ -67,7 +69,10 @@ class ChangesTest {
       site.scan();
       assertThat(site.subs())
           .containsExactly("a|1|CALL a()", "b|1|CALL b()", "c|0|CALL c()", "own|1|CALL o()");
-      assertThat(site.versions()).containsExactly("1", "2", "3");
+      assertThat(
+              site.database.query(
+                  "SELECT version, author FROM t_etl_v2_config_version ORDER BY version"))
+          .containsExactly("1|watcher", "2|NULL", "3|watcher", "4|NULL", "5|watcher");
       assertThat(site.launcher.launched()).hasSize(3);
     }
   }

@@ -1,0 +1,142 @@
+package io.icelift.cli;
+
+import io.icelift.authoring.ConfigEditor;
+import io.icelift.authoring.ConfigHistory;
+import io.icelift.cli.output.ConfigReport;
+import io.icelift.error.Fault;
+import io.icelift.error.IceliftException;
+import io.icelift.store.ConfigStore;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "config",
+    description = "See, compare, roll back, export or import the config rows.",
+    synopsisSubcommandLabel = "COMMAND")
+final class ConfigCommand {
+  private static final String MAIN_HELP = "A main_code in t_etl_v2_main.";
+
+  private ConfigCommand() {}
+
+  static CommandLine of(Invocation invocation) {
+    return new CommandLine(new ConfigCommand())
+        .addSubcommand(new History(invocation))
+        .addSubcommand(new Diff(invocation))
+        .addSubcommand(new Rollback(invocation));
+  }
+
+  @Command(
+      name = "history",
+      description = "List a main task's config versions: who, when, why and what.")
+  private static final class History extends AuthoringAction {
+    @Parameters(paramLabel = "MAIN", description = MAIN_HELP)
+    String mainCode = "";
+
+    @Option(
+        names = "--limit",
+        paramLabel = "N",
+        description = "List at most N versions. Default: 20.")
+    int limit = 20;
+
+    History(Invocation invocation) {
+      super(invocation);
+    }
+
+    @Override
+    int run(Workspace workspace, ConfigStore store, ConfigEditor editor) {
+      if (limit < 1) {
+        throw new IceliftException(
+            Fault.USAGE, "--limit " + limit + " lists nothing. Give 1 or more.");
+      }
+      ConfigHistory.Listing listing = new ConfigHistory(store, editor).list(mainCode, limit);
+      invocation.print(listing, () -> ConfigReport.of(listing, workspace.settings().timezone()));
+      return 0;
+    }
+  }
+
+  @Command(
+      name = "diff",
+      description = "Show how two config versions differ. With no version, show the latest change.")
+  private static final class Diff extends AuthoringAction {
+    @Parameters(index = "0", paramLabel = "MAIN", description = MAIN_HELP)
+    String mainCode = "";
+
+    @Parameters(
+        index = "1",
+        arity = "0..1",
+        paramLabel = "FROM",
+        description = "Default: the version before the current one.")
+    @Nullable Long from;
+
+    @Parameters(
+        index = "2",
+        arity = "0..1",
+        paramLabel = "TO",
+        description = "Default: the current version.")
+    @Nullable Long to;
+
+    Diff(Invocation invocation) {
+      super(invocation);
+    }
+
+    @Override
+    int run(Workspace workspace, ConfigStore store, ConfigEditor editor) {
+      ConfigHistory.Diff diff = new ConfigHistory(store, editor).diff(mainCode, from, to);
+      invocation.print(diff, () -> ConfigReport.of(diff));
+      return 0;
+    }
+  }
+
+  @Command(
+      name = "rollback",
+      description = "Save the rows of an earlier version as a new one. No data changes.")
+  private static final class Rollback extends AuthoringAction {
+    @Parameters(index = "0", paramLabel = "MAIN", description = MAIN_HELP)
+    String mainCode = "";
+
+    @Parameters(
+        index = "1",
+        paramLabel = "VERSION",
+        description = "The version whose rows to restore.")
+    long version;
+
+    @Option(
+        names = "--sub",
+        paramLabel = "SUB",
+        description = "Restore only this sub-task. May be repeated.")
+    List<String> subCodes = new ArrayList<>();
+
+    @Option(
+        names = "--with-datasources",
+        description = "Also restore the datasources, but for their secrets.")
+    boolean withDatasources;
+
+    @Option(
+        names = "--expect-version",
+        paramLabel = "N",
+        description = "Refuse unless the task is at this version.")
+    @Nullable Long expectedVersion;
+
+    @Mixin Saving saving = new Saving();
+
+    Rollback(Invocation invocation) {
+      super(invocation);
+    }
+
+    @Override
+    int run(Workspace workspace, ConfigStore store, ConfigEditor editor) {
+      return print(
+          new ConfigHistory(store, editor)
+              .rollBack(
+                  new ConfigHistory.Rollback(
+                      mainCode, version, subCodes, withDatasources, expectedVersion),
+                  saving.signature()));
+    }
+  }
+}
