@@ -28,6 +28,7 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
+    <iceberg.version>1.12.0</iceberg.version>
     <flyway.version>11.20.3</flyway.version>
 
     <spark.line>4.1</spark.line>
@@ -126,7 +127,7 @@
       <dependency>
         <groupId>org.apache.iceberg</groupId>
         <artifactId>iceberg-spark-runtime-${spark.line}_${scala.line}</artifactId>
-        <version>1.12.0</version>
+        <version>${iceberg.version}</version>
       </dependency>
       <dependency>
         <groupId>org.apache.spark</groupId>
