@@ -7,6 +7,7 @@ import io.icelift.config.TableName;
 import io.icelift.config.TaskKey;
 import io.icelift.config.TaskOptions;
 import io.icelift.config.WriteMode;
+import io.icelift.sql.SqlSyntax;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param keyFields empty for the source table's primary key
  * @param writeMode null for the default, which depends on the source's key
+ * @param syntax the engine's
  */
 public record EtlSubTaskConfig(
     String mainCode,
@@ -30,7 +32,8 @@ public record EtlSubTaskConfig(
     List<String> keyFields,
     @Nullable WriteMode writeMode,
     List<PartitionTerm> partitionBy,
-    TaskOptions options) {
+    TaskOptions options,
+    SqlSyntax syntax) {
   public EtlSubTaskConfig {
     dependsOn = List.copyOf(dependsOn);
     keyFields = List.copyOf(keyFields);

@@ -11,7 +11,7 @@ import org.apache.iceberg.Schema;
 
 /** One sub-task's access to the engine. Failures surface as {@link IceliftException}. */
 public interface IEngineSession {
-  /** Where to find this work in the engine: the Spark application id. */
+  /** Where to find this work in the engine: the Spark application id, or Trino's query ids. */
   String identifier();
 
   /** Runs one statement as written, after filling in its variables. No load guarantee applies. */

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.error.Problem;
+import io.icelift.sql.SqlSyntax;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -19,7 +20,12 @@ public final class MainTask {
 
   public enum EngineType {
     SPARK,
-    TRINO
+    TRINO;
+
+    /** How queries, statements and {@code replace_where} are written. */
+    public SqlSyntax syntax() {
+      return this == SPARK ? SqlSyntax.SPARK : SqlSyntax.TRINO;
+    }
   }
 
   private final String code;

@@ -25,11 +25,8 @@ public sealed interface SourceRef {
     }
   }
 
-  record Lake(TableName name) implements SourceRef {
-    @Override
-    public SqlSyntax syntax() {
-      return SqlSyntax.SPARK;
-    }
+  /** Its conditions are in the engine's syntax. */
+  record Lake(TableName name, SqlSyntax syntax) implements SourceRef {
 
     @Override
     public String toString() {

@@ -67,7 +67,8 @@ public final class SubTaskParser {
     }
     cells.parse("task_status", row.taskStatus(), Cells::flag);
     SourceRef source = source(row, cells);
-    SqlSyntax syntax = source == null ? SqlSyntax.SPARK : source.syntax();
+    SqlSyntax engineSyntax = main.engineType().syntax();
+    SqlSyntax syntax = source == null ? engineSyntax : source.syntax();
     OptionValues options = OptionValues.parse(row.options(), cells);
     EtlSubTaskConfig config =
         new EtlSubTaskConfig(
@@ -80,7 +81,7 @@ public final class SubTaskParser {
                 .parse(
                     "custom_sql",
                     row.customSql(),
-                    text -> SqlScripts.classify(text, syntax),
+                    text -> SqlScripts.classify(text, syntax, engineSyntax),
                     Optional.<CustomSql>empty())
                 .orElse(null),
             Cells.text(row.processor()),
@@ -94,7 +95,8 @@ public final class SubTaskParser {
             cells.parse("key_fields", row.keyFields(), Names::list, List.of()),
             cells.parse("write_mode", row.writeMode(), text -> Cells.choice(text, WriteMode.class)),
             cells.parse("partition_by", row.partitionBy(), PartitionTerms::parse, List.of()),
-            TaskOptionsParser.parse(options.over(main.options())));
+            TaskOptionsParser.parse(options.over(main.options())),
+            engineSyntax);
     return new Parsed(config, options.keys(), cells.problems());
   }
 
@@ -105,7 +107,9 @@ public final class SubTaskParser {
     }
     if (name.size() > 2) {
       return cells.parse(
-          "source_table", row.sourceTable(), text -> new SourceRef.Lake(lakeTable(name)));
+          "source_table",
+          row.sourceTable(),
+          text -> new SourceRef.Lake(lakeTable(name), main.engineType().syntax()));
     }
     String sourceDb = Cells.text(row.sourceDb()) == null ? main.sourceDb() : row.sourceDb();
     if (sourceDb == null) {
@@ -127,7 +131,9 @@ public final class SubTaskParser {
           .orElseThrow(
               () ->
                   new IllegalArgumentException(
-                      "t_etl_v2_datasource has no such row. "
+                      (onTrino()
+                              ? "Trino has no MySQL or PostgreSQL catalog of this name. "
+                              : "t_etl_v2_datasource has no such row. ")
                           + Suggestions.forName(name, datasources.names())));
     } catch (IceliftException e) {
       throw new IllegalArgumentException(e.getMessage(), e);
@@ -145,7 +151,9 @@ public final class SubTaskParser {
     if (catalog == null) {
       throw new IllegalArgumentException(
           name.get(0)
-              + " is not a catalog in the settings or in Spark's configuration. "
+              + (onTrino()
+                  ? " is not an Iceberg catalog of Trino. "
+                  : " is not a catalog in the settings or in Spark's configuration. ")
               + Suggestions.forName(name.get(0), catalogs.keySet()));
     }
     // Catalogs build the table's location from its name.
@@ -162,5 +170,9 @@ public final class SubTaskParser {
       throw new IllegalArgumentException("name exactly one column.");
     }
     return names.get(0);
+  }
+
+  private boolean onTrino() {
+    return main.engineType() == MainTask.EngineType.TRINO;
   }
 }

@@ -1,16 +1,40 @@
 package io.icelift.engine;
 
+import io.icelift.EtlSubTaskConfig;
+import io.icelift.config.DatasourceRow;
 import io.icelift.config.Datasources;
+import io.icelift.config.MainTask;
 import io.icelift.config.TableName;
 import io.icelift.config.TaskKey;
 import io.icelift.error.Fault;
+import io.icelift.error.Problem;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** What runs the sub-tasks of one run. Thread-safe. */
 public interface Engine extends AutoCloseable {
-  /** Where to find this run in the engine: the Spark application id. */
+  default MainTask.EngineType type() {
+    return MainTask.EngineType.SPARK;
+  }
+
+  /** Where to find this run in the engine: the Spark application id, or Trino's address. */
   String identifier();
+
+  /** Where to find one sub-task's work so far, if the engine tells it apart from the run's. */
+  default Optional<String> identifier(TaskKey task) {
+    return Optional.empty();
+  }
+
+  /** What a {@code source_db} can name, given the rows of {@code t_etl_v2_datasource}. */
+  default Datasources datasources(List<DatasourceRow> rows) {
+    return new Datasources(rows);
+  }
+
+  /** What the row asks for that this engine cannot do. */
+  default List<Problem> problems(EtlSubTaskConfig config) {
+    return List.of();
+  }
 
   /** The names of the lake catalogs. */
   Set<String> catalogs();

@@ -30,6 +30,9 @@ public interface EngineTask extends AutoCloseable {
    */
   void declare(String yaml, WritePermit permit, Consumer<AppliedTable> applied);
 
+  /** Before a load is planned: ends whatever an earlier run of this sub-task has left running. */
+  default void takeOver(TableName target) {}
+
   /** Looks a source table up. */
   SourceTable source(SourceRef source, TaskOptions options);
 

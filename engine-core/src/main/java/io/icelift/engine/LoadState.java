@@ -48,5 +48,9 @@ public record LoadState(
       fieldIds = Map.copyOf(fieldIds);
       complete = List.copyOf(complete);
     }
+
+    public Definition withFieldIds(Map<String, Integer> ids) {
+      return new Definition(fingerprint, selection, key, columns, ids, complete);
+    }
   }
 }

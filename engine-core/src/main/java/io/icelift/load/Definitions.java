@@ -10,7 +10,6 @@ import io.icelift.config.WriteMode;
 import io.icelift.engine.LoadState;
 import io.icelift.error.Secrets;
 import io.icelift.sql.SqlScripts;
-import io.icelift.sql.SqlSyntax;
 import io.icelift.sql.Variables;
 import java.util.HashMap;
 import java.util.List;
@@ -54,7 +53,7 @@ final class Definitions {
                 Columns.fold(Objects.requireNonNullElse(config.incrField(), "")),
                 mode.toString(),
                 SqlScripts.normalized(sql.text(), sql.syntax()),
-                SqlScripts.normalized(scope, SqlSyntax.SPARK)));
+                SqlScripts.normalized(scope, config.syntax())));
     // The date in a column labels the load. A parameter there goes into every row's value.
     String selection =
         digest(

@@ -19,7 +19,6 @@ import io.icelift.engine.TargetTable;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.error.Problem;
-import io.icelift.sql.SqlSyntax;
 import io.icelift.watermark.Mark;
 import io.icelift.watermark.Watermark;
 import io.icelift.watermark.Window;
@@ -184,7 +183,7 @@ final class LoadPlanner {
   private @Nullable String scope() {
     String scope = config.options().replaceWhere();
     try {
-      return scope == null ? null : run.variables().fill(scope, SqlSyntax.SPARK);
+      return scope == null ? null : run.variables().fill(scope, config.syntax());
     } catch (IllegalArgumentException e) {
       throw new Problem("options.replace_where", scope, String.valueOf(e.getMessage())).failure();
     }

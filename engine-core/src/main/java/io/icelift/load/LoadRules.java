@@ -6,7 +6,6 @@ import io.icelift.EtlSubTaskConfig;
 import io.icelift.Transform;
 import io.icelift.config.WriteMode;
 import io.icelift.error.Problem;
-import io.icelift.sql.SqlSyntax;
 import io.icelift.sql.Variables;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,7 +40,7 @@ public final class LoadRules {
               "incr_field is a column of source_table. Name that table, or clear incr_field."));
     }
     if (transform instanceof Transform.Query query && isIncremental(config)) {
-      Set<String> used = Variables.usedIn(query.sql(), SqlSyntax.SPARK);
+      Set<String> used = Variables.usedIn(query.sql(), config.syntax());
       if (config.writeMode() == null) {
         problems.add(
             new Problem(

@@ -58,17 +58,17 @@ public final class Preflight {
     EtlSubTaskConfig config = row.config();
     CustomSql sql = config.customSql();
     if (sql instanceof CustomSql.Statements script) {
-      return fill("custom_sql", script.statements(), run.variables(), SqlSyntax.SPARK);
+      return fill("custom_sql", script.statements(), run.variables(), config.syntax());
     }
     if (sql instanceof CustomSql.Query query) {
       return fill(
           "custom_sql",
           List.of(query.sql()),
-          placeholders(row, SqlSyntax.SPARK, row.namesSource()),
-          SqlSyntax.SPARK);
+          placeholders(row, config.syntax(), row.namesSource()),
+          config.syntax());
     }
     SourceRef source = config.source();
-    SqlSyntax syntax = source == null ? SqlSyntax.SPARK : source.syntax();
+    SqlSyntax syntax = source == null ? config.syntax() : source.syntax();
     Sql condition =
         fill(
             "custom_sql",
@@ -84,7 +84,7 @@ public final class Preflight {
             "options.replace_where",
             Stream.ofNullable(config.options().replaceWhere()).toList(),
             run.variables(),
-            SqlSyntax.SPARK);
+            config.syntax());
     return new Sql(
         scope.column(),
         scope.text(),

@@ -21,14 +21,15 @@ record TransformSql(String text, SqlSyntax syntax, boolean isQuery) {
 
   static TransformSql of(EtlSubTaskConfig config, Transform transform) {
     SourceRef source = config.source();
-    SqlSyntax sourceSyntax = source == null ? SqlSyntax.SPARK : source.syntax();
+    SqlSyntax sourceSyntax = source == null ? config.syntax() : source.syntax();
     // A processor's text has not been through the row parser.
     if (transform instanceof Transform.Query query) {
-      List<String> statements = asProblem(query.sql(), () -> SqlScripts.statements(query.sql()));
+      List<String> statements =
+          asProblem(query.sql(), () -> SqlScripts.statements(query.sql(), config.syntax()));
       if (statements.size() != 1) {
         throw new Problem("custom_sql", query.sql(), "a load takes exactly one query.").failure();
       }
-      return new TransformSql(statements.get(0), SqlSyntax.SPARK, true);
+      return new TransformSql(statements.get(0), config.syntax(), true);
     }
     if (transform instanceof Transform.Condition condition) {
       String text =

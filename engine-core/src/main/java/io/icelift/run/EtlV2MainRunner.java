@@ -113,7 +113,7 @@ public final class EtlV2MainRunner {
             row.concurrency(),
             row.description(),
             row.options());
-    ParsedTask task = new ParsedTask(rows, runnable(switchedOn).orElseThrow(), engine.catalogs());
+    ParsedTask task = new ParsedTask(rows, runnable(switchedOn).orElseThrow(), engine);
     SubTaskParser.Parsed parsed =
         Stream.concat(task.enabled().stream(), task.switchedOff())
             .filter(sub -> Codes.fold(sub.config().subCode()).equals(Codes.fold(subCode)))
@@ -155,7 +155,7 @@ public final class EtlV2MainRunner {
    * @throws IceliftException of {@link Fault#USAGE} for a bad main row or a cycle
    */
   public List<RunListener.SubTaskProblem> check(TaskRows rows) {
-    ParsedTask task = new ParsedTask(rows, runnable(rows.main()).orElseThrow(), engine.catalogs());
+    ParsedTask task = new ParsedTask(rows, runnable(rows.main()).orElseThrow(), engine);
     List<SubTaskParser.Parsed> enabled = task.enabled();
     RunContext context =
         Assignment.fresh(RunRequest.of(task.main().code())).context(newRunId(), 0, zone);
@@ -187,7 +187,7 @@ public final class EtlV2MainRunner {
         request.resume()
             ? Assignment.resuming(last.orElseThrow(), store.history())
             : Assignment.fresh(request);
-    ParsedTask task = new ParsedTask(rows, main.get(), engine.catalogs());
+    ParsedTask task = new ParsedTask(rows, main.get(), engine);
     List<SubTaskParser.Parsed> enabled = task.enabled();
     requireEnabled(request.subCodes(), task, enabled);
     List<SubTaskParser.Parsed> selected = assignment.select(enabled);
@@ -272,16 +272,18 @@ public final class EtlV2MainRunner {
   }
 
   /** Empty if the task is switched off. */
-  private static Optional<MainTask> runnable(MainRow row) {
+  private Optional<MainTask> runnable(MainRow row) {
     Optional<MainTask> main = MainTask.parse(row);
-    if (main.isPresent() && main.get().engineType() != MainTask.EngineType.SPARK) {
+    if (main.isPresent() && main.get().engineType() != engine.type()) {
       throw new IceliftException(
           Fault.USAGE,
           "Main task "
               + main.get().code()
               + " has engine_type "
               + main.get().engineType()
-              + ", but this build has only Spark. Set engine_type to SPARK.");
+              + ", but this run was started for "
+              + engine.type()
+              + ". Run it again.");
     }
     return main;
   }

@@ -8,6 +8,7 @@ import io.icelift.config.Datasources;
 import io.icelift.config.MainTask;
 import io.icelift.config.SubRow;
 import io.icelift.config.SubTaskParser;
+import io.icelift.engine.Engine;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.error.Problem;
@@ -35,11 +36,11 @@ final class ParsedTask {
   private final Set<String> subCodes = new TreeSet<>();
   private final Set<String> foldedSubCodes = new HashSet<>();
 
-  ParsedTask(TaskRows rows, MainTask main, Set<String> catalogs) {
+  ParsedTask(TaskRows rows, MainTask main, Engine engine) {
     this.rows = rows;
     this.main = main;
-    this.datasources = new Datasources(rows.datasources());
-    this.parser = new SubTaskParser(main, datasources, catalogs);
+    this.datasources = engine.datasources(rows.datasources());
+    this.parser = new SubTaskParser(main, datasources, engine.catalogs());
     rows.subs().stream()
         .map(row -> Cells.text(row.subCode()))
         .filter(Objects::nonNull)

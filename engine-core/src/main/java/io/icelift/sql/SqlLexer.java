@@ -6,7 +6,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Cuts SQL into tokens, so that nothing inside a string, name or comment is taken for syntax. */
-final class SqlLexer {
+public final class SqlLexer {
   private static final Pattern DOLLAR_QUOTE = Pattern.compile("\\$(?:[A-Za-z_]\\w*)?\\$");
 
   private final String sql;
@@ -23,7 +23,7 @@ final class SqlLexer {
    *
    * @throws IllegalArgumentException if a string, name, comment or variable is not closed
    */
-  static List<Token> tokens(String sql, SqlSyntax syntax) {
+  public static List<Token> tokens(String sql, SqlSyntax syntax) {
     SqlLexer lexer = new SqlLexer(sql, syntax);
     List<Token> tokens = new ArrayList<>();
     while (lexer.hasNext()) {
@@ -64,11 +64,11 @@ final class SqlLexer {
       position++;
       return quoted(Token.Kind.STRING, start, true);
     }
-    if (c == '`' || (c == '"' && syntax == SqlSyntax.STANDARD)) {
+    if (c == '`' || (c == '"' && syntax.isStandard())) {
       return quoted(Token.Kind.VERBATIM, start, false);
     }
     if (c == '\'' || c == '"') {
-      return quoted(Token.Kind.STRING, start, syntax != SqlSyntax.STANDARD);
+      return quoted(Token.Kind.STRING, start, !syntax.isStandard());
     }
     if (c == '$' && syntax == SqlSyntax.STANDARD) {
       Matcher tag = DOLLAR_QUOTE.matcher(sql).region(position, sql.length());
@@ -109,7 +109,8 @@ final class SqlLexer {
     do {
       if (!hasNext()) {
         throw unclosed("comment", start);
-      } else if (at("/*") && (depth == 0 || syntax != SqlSyntax.MYSQL)) {
+      } else if (at("/*")
+          && (depth == 0 || (syntax != SqlSyntax.MYSQL && syntax != SqlSyntax.TRINO))) {
         depth++;
         position += 2;
       } else if (at("*/")) {

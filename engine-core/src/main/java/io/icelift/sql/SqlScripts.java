@@ -63,9 +63,11 @@ public final class SqlScripts {
   /**
    * Classifies the text; empty if it holds only comments.
    *
-   * @param sourceSyntax how the text is read if it is a condition; the other kinds are the engine's
+   * @param sourceSyntax how the text is read if it is a condition
+   * @param engineSyntax how the other kinds are read
    */
-  public static Optional<CustomSql> classify(String text, SqlSyntax sourceSyntax) {
+  public static Optional<CustomSql> classify(
+      String text, SqlSyntax sourceSyntax, SqlSyntax engineSyntax) {
     checkSize(text);
     if (startsAsYaml(text)) {
       return Optional.of(new CustomSql.Declaration(text));
@@ -77,7 +79,7 @@ public final class SqlScripts {
     if (!startsStatement(opening) && !startsQuery(opening, text, sourceSyntax)) {
       return Optional.of(new CustomSql.Condition(condition(text, sourceSyntax)));
     }
-    List<List<Token>> statements = split(text, SqlSyntax.SPARK);
+    List<List<Token>> statements = split(text, engineSyntax);
     List<String> texts = statements.stream().map(SqlScripts::join).toList();
     if (!isQuery(statements.get(statements.size() - 1))) {
       return Optional.of(new CustomSql.Statements(texts));
@@ -121,10 +123,14 @@ public final class SqlScripts {
     return join(tokens);
   }
 
-  /** The statements of a script in the engine's dialect. */
+  /** The statements of a script in Spark's dialect. */
   public static List<String> statements(String text) {
+    return statements(text, SqlSyntax.SPARK);
+  }
+
+  public static List<String> statements(String text, SqlSyntax syntax) {
     checkSize(text);
-    return split(text, SqlSyntax.SPARK).stream().map(SqlScripts::join).toList();
+    return split(text, syntax).stream().map(SqlScripts::join).toList();
   }
 
   /** The lower-case words and quoted names of a condition, but for those only tested for NULL. */

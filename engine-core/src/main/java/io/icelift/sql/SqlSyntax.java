@@ -11,7 +11,9 @@ public enum SqlSyntax {
   /** As Spark, with {@code #} comments. */
   MYSQL,
   /** No backslash escapes but in {@code E'..'}; double quotes make names; dollar quoting. */
-  STANDARD;
+  STANDARD,
+  /** No escapes; double quotes make names; comments do not nest. */
+  TRINO;
 
   public static SqlSyntax ofJdbcUrl(String url) {
     return url.startsWith("jdbc:mysql:") || url.startsWith("jdbc:mariadb:") ? MYSQL : STANDARD;
@@ -19,7 +21,7 @@ public enum SqlSyntax {
 
   /** A name that stays one name, whatever it holds. */
   public String quoteName(String name) {
-    String quote = this == STANDARD ? "\"" : "`";
+    String quote = isStandard() ? "\"" : "`";
     return quote + name.replace(quote, quote + quote) + quote;
   }
 
@@ -29,7 +31,7 @@ public enum SqlSyntax {
 
   /** A string literal that stays one literal, whatever it holds. */
   public String quoteText(String text) {
-    return "'" + escape(text, '\'', this != STANDARD) + "'";
+    return "'" + escape(text, '\'', !isStandard()) + "'";
   }
 
   String escape(String text, char quote, boolean backslashEscapes) {
@@ -37,5 +39,10 @@ public enum SqlSyntax {
     // Spark 3.5 reads a doubled quote as two adjacent literals.
     String escapedMark = this == SPARK ? "\\" + mark : mark + mark;
     return (backslashEscapes ? text.replace("\\", "\\\\") : text).replace(mark, escapedMark);
+  }
+
+  /** Whether double quotes make names, and a backslash is a plain character. */
+  boolean isStandard() {
+    return this == STANDARD || this == TRINO;
   }
 }

@@ -129,7 +129,8 @@ final class StatementReader {
 
   private @Nullable String part() {
     Token token = peek();
-    if (token == null || !(token.kind() == Token.Kind.WORD || token.text().startsWith("`"))) {
+    if (token == null
+        || !(token.kind() == Token.Kind.WORD || token.text().matches("(?s)[`\"].*"))) {
       return null;
     }
     position++;

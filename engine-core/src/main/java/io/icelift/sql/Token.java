@@ -8,8 +8,8 @@ import java.util.Set;
  *
  * @param backslashEscapes for a string, whether a backslash in it starts an escape
  */
-record Token(Kind kind, String text, boolean backslashEscapes) {
-  enum Kind {
+public record Token(Kind kind, String text, boolean backslashEscapes) {
+  public enum Kind {
     /** White space, or a comment that means nothing. */
     GAP,
     /** A keyword, name or number, with any variables that touch it. */
@@ -20,11 +20,11 @@ record Token(Kind kind, String text, boolean backslashEscapes) {
     SYMBOL
   }
 
-  boolean is(String wordOrSymbol) {
+  public boolean is(String wordOrSymbol) {
     return (kind == Kind.WORD || kind == Kind.SYMBOL) && text.equalsIgnoreCase(wordOrSymbol);
   }
 
-  boolean isOneOf(Set<String> upperCaseWords) {
+  public boolean isOneOf(Set<String> upperCaseWords) {
     return kind == Kind.WORD && upperCaseWords.contains(text.toUpperCase(Locale.ROOT));
   }
 }

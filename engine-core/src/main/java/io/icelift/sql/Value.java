@@ -60,6 +60,7 @@ public sealed interface Value {
         case INSTANT ->
             switch (syntax) {
               case SPARK -> "TIMESTAMP '" + mark + "'";
+              case TRINO -> "TIMESTAMP '" + mark.toString().replace("Z", " UTC") + "'";
               case MYSQL -> "TIMESTAMP '" + text() + "'";
               case STANDARD ->
                   "TIMESTAMP WITH TIME ZONE '" + mark.toString().replace("Z", "+00:00") + "'";

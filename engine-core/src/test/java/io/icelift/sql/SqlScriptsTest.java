@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class SqlScriptsTest {
   private static CustomSql classify(String text) {
-    return SqlScripts.classify(text, SqlSyntax.MYSQL).orElseThrow();
+    return SqlScripts.classify(text, SqlSyntax.MYSQL, SqlSyntax.SPARK).orElseThrow();
   }
 
   @ParameterizedTest
@@ -99,13 +99,14 @@ class SqlScriptsTest {
 
   @Test
   void commentsAloneAreBlank() {
-    assertThat(SqlScripts.classify("-- later\n/* maybe */ ;", SqlSyntax.STANDARD)).isEmpty();
+    assertThat(SqlScripts.classify("-- later\n/* maybe */ ;", SqlSyntax.STANDARD, SqlSyntax.SPARK))
+        .isEmpty();
   }
 
   @Test
   void postgreSqlHasItsOwnStrings() {
     String text = "a = 'C:\\' AND b = E'\\';' AND c = $tag$;'$tag$";
-    assertThat(SqlScripts.classify(text, SqlSyntax.STANDARD))
+    assertThat(SqlScripts.classify(text, SqlSyntax.STANDARD, SqlSyntax.SPARK))
         .contains(new CustomSql.Condition(text));
   }
 

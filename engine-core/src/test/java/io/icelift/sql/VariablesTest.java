@@ -80,7 +80,11 @@ class VariablesTest {
       @ForAll SqlSyntax syntax) {
     String sql =
         "a = ${v} AND b = 'x${v}y' AND c = "
-            + (syntax == SqlSyntax.STANDARD ? "E'${v}'" : "\"${v}\"")
+            + switch (syntax) {
+              case STANDARD -> "E'${v}'";
+              case TRINO -> "'${v}'";
+              case SPARK, MYSQL -> "\"${v}\"";
+            }
             + " AND d = 1";
     Function<String, List<String>> shape =
         text ->

@@ -17,6 +17,7 @@ import io.icelift.lake.schema.Backfill;
 import io.icelift.spark.sql.DisplayRows;
 import io.icelift.spark.sql.SourceReads;
 import io.icelift.spark.sql.TableFinder;
+import io.icelift.store.Ledger;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.Iterator;
@@ -54,11 +55,17 @@ public final class SparkEngine implements Engine {
   private final ZoneId zone;
   private final SparkRuntime runtime;
   private final Map<String, JdbcSource> sources = new ConcurrentHashMap<>();
+  private volatile @Nullable Ledger ledger;
 
   /** Drivers and plugins are loaded through the calling thread's context class loader. */
   public SparkEngine(Options options) {
     this.zone = options.zone();
     this.runtime = new SparkRuntime(options, Thread.currentThread().getContextClassLoader());
+  }
+
+  /** Makes loads go on from where Trino left their targets. */
+  public void consult(Ledger trino) {
+    ledger = trino;
   }
 
   /** Starts Spark now, beside whatever the caller does next. */
@@ -142,6 +149,7 @@ public final class SparkEngine implements Engine {
         runtime,
         zone,
         new SparkJobs(runtime, description, cancellation),
-        new SourceReads(runtime::context, datasources, sourceOf, cancellation));
+        new SourceReads(runtime::context, datasources, sourceOf, cancellation),
+        ledger);
   }
 }

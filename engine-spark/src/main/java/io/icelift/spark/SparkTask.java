@@ -19,6 +19,7 @@ import io.icelift.spark.sql.QueryInspector;
 import io.icelift.spark.sql.SourceReads;
 import io.icelift.spark.sql.TaskSql;
 import io.icelift.sql.FilledSql;
+import io.icelift.store.Ledger;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
@@ -33,11 +34,18 @@ final class SparkTask implements EngineTask {
   private final ZoneId zone;
   private final SparkJobs jobs;
   private final SourceReads reads;
+  private final @Nullable Ledger ledger;
   private final TaskSql sql;
   private final SparkMaintenance maintenance;
   private final SparkDefinitions definitions;
 
-  SparkTask(SparkRuntime runtime, ZoneId zone, SparkJobs jobs, SourceReads reads) {
+  SparkTask(
+      SparkRuntime runtime,
+      ZoneId zone,
+      SparkJobs jobs,
+      SourceReads reads,
+      @Nullable Ledger ledger) {
+    this.ledger = ledger;
     this.runtime = runtime;
     this.zone = zone;
     this.jobs = jobs;
@@ -98,7 +106,7 @@ final class SparkTask implements EngineTask {
 
   @Override
   public TargetTable target(TableName name) {
-    return LakeTarget.load(runtime.catalogs().get(name.catalog()), name);
+    return LakeTarget.load(runtime.catalogs().get(name.catalog()), name).consulting(ledger);
   }
 
   @Override

@@ -11,10 +11,15 @@ import io.icelift.engine.TargetTable;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.error.Problem;
-import io.icelift.lake.schema.Managed;
+import io.icelift.evolution.Managed;
+import io.icelift.evolution.SchemaEvolution;
+import io.icelift.lake.declared.TypeText;
+import io.icelift.lake.maintain.Cutoff;
+import io.icelift.lake.schema.Defaults;
 import io.icelift.lake.schema.Partitioning;
-import io.icelift.lake.schema.SchemaEvolution;
 import io.icelift.lake.write.Delta;
+import io.icelift.store.Ledger;
+import io.icelift.store.LedgerEntry;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -37,6 +42,7 @@ import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.Transaction;
 import org.apache.iceberg.Transactions;
 import org.apache.iceberg.UpdateProperties;
+import org.apache.iceberg.UpdateSchema;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.exceptions.ValidationException;
@@ -55,6 +61,8 @@ public final class LakeTarget implements TargetTable {
   private final Catalog catalog;
   private final TableName name;
   private final @Nullable Existing existing;
+  private @Nullable Ledger ledger;
+  private @Nullable List<LedgerEntry> entries;
 
   // Kept from staging to publishing: a catalog may choose another location each time.
   private @Nullable BaseTransaction draft;
@@ -115,9 +123,37 @@ public final class LakeTarget implements TargetTable {
 
   @Override
   public @Nullable LoadState state(TaskKey task) {
-    return existing == null
-        ? null
-        : StoredStates.current(frozen(existing.metadata(), existing.operations()), task);
+    if (existing == null) {
+      return null;
+    }
+    Table table = frozen(existing.metadata(), existing.operations());
+    return entries().isEmpty()
+        ? StoredStates.current(table, task)
+        : StoredStates.kept(table, entries()).of(task);
+  }
+
+  /** Makes this target go by what Trino has loaded and aged, too. */
+  public LakeTarget consulting(@Nullable Ledger trino) {
+    ledger = trino;
+    return this;
+  }
+
+  /** The cutoff of this table, or of a preview of it. */
+  public @Nullable Cutoff cutoffOf(Table table) {
+    return entries().isEmpty()
+        ? StoredCutoff.of(table)
+        : StoredStates.kept(table, entries())
+            .cutoffInLedger()
+            .map(Cutoff::of)
+            .orElseGet(() -> StoredCutoff.of(table));
+  }
+
+  /** Read after the table, since an entry is made before its commit. */
+  private List<LedgerEntry> entries() {
+    if (entries == null) {
+      entries = ledger == null || existing == null ? List.of() : ledger.of(name);
+    }
+    return entries;
   }
 
   @Override
@@ -153,7 +189,7 @@ public final class LakeTarget implements TargetTable {
 
   /** The same table as it is now. */
   LakeTarget reloaded() {
-    return load(catalog, name);
+    return load(catalog, name).consulting(ledger);
   }
 
   @Nullable TableMetadata metadata() {
@@ -201,7 +237,14 @@ public final class LakeTarget implements TargetTable {
             name.toString(), new PinnedOperations(table.operations(), table.metadata()));
     if (shape != null) {
       setProperties(transaction, table.metadata(), shape.properties(), steps);
-      SchemaEvolution.apply(transaction, shape, name, steps);
+      SchemaEvolution.Subject subject =
+          new SchemaEvolution.Subject(
+              name,
+              Defaults.schemaOf(transaction.table()),
+              transaction.table().properties(),
+              transaction::updateSchema,
+              TypeText::of);
+      SchemaEvolution.plan(subject, shape, steps).ifPresent(UpdateSchema::commit);
       Partitioning.apply(transaction, shape.partitionBy(), steps);
     }
     return (BaseTransaction) transaction;

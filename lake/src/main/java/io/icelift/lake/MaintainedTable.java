@@ -8,6 +8,7 @@ import io.icelift.error.Causes;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.maintain.MaintenanceResult;
+import io.icelift.state.KeptStates;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
@@ -125,7 +126,7 @@ public final class MaintainedTable {
   /** Whether a sub-task has loaded it. */
   public boolean isLoaded() {
     return metadata.properties().keySet().stream()
-        .anyMatch(key -> key.startsWith(StoredStates.PREFIX));
+        .anyMatch(key -> key.startsWith(KeptStates.PREFIX));
   }
 
   /** Commits an update as one of maintenance. */

@@ -7,8 +7,10 @@ import io.icelift.engine.LoadState;
 import io.icelift.engine.TableShape;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
-import io.icelift.lake.schema.Managed;
+import io.icelift.evolution.Managed;
 import io.icelift.lake.write.Delta;
+import io.icelift.state.KeptStates;
+import io.icelift.state.StateFormat;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -76,7 +78,7 @@ public final class Publisher {
     this.task = task;
     this.state = state;
     this.shape = shape;
-    this.property = StoredStates.propertyOf(task);
+    this.property = KeptStates.propertyOf(task);
   }
 
   /** The version of the table that the next delta must be matched against. */
@@ -176,7 +178,7 @@ public final class Publisher {
 
   private void describeAndCommit(SnapshotUpdate<?> update, boolean endsOtherStates) {
     if (endsOtherStates) {
-      update.set(StoredStates.CLEARED, "true");
+      update.set(KeptStates.CLEARED, "true");
     }
     update.set("icelift.run-id", state.runId());
     update.set("icelift.config-version", Long.toString(state.configVersion()));
@@ -203,7 +205,7 @@ public final class Publisher {
     UpdateProperties properties = transaction.updateProperties();
     if (endsOtherStates) {
       transaction.table().properties().keySet().stream()
-          .filter(key -> key.startsWith(StoredStates.PREFIX) && !key.equals(property))
+          .filter(key -> key.startsWith(KeptStates.PREFIX) && !key.equals(property))
           .forEach(properties::remove);
     }
     limitMetadataFiles(transaction.currentMetadata(), properties);
@@ -261,6 +263,8 @@ public final class Publisher {
       change = "had its first table file applied";
     } else if (snapshotsSinceBase(now).isEmpty()) {
       change = "was rolled back";
+    } else if (!Objects.equals(base.state(task), latest.state(task))) {
+      change = "was loaded on Trino";
     } else if (race >= MOST_RACES) {
       change = "took " + race + " commits from others";
     }

@@ -1,21 +1,16 @@
 package io.icelift.lake;
 
-import io.icelift.error.Fault;
-import io.icelift.error.IceliftException;
 import io.icelift.lake.maintain.Cutoff;
+import io.icelift.state.CutoffFormat;
 import java.time.DateTimeException;
-import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.Transaction;
-import org.apache.iceberg.shaded.com.fasterxml.jackson.core.JsonProcessingException;
-import org.apache.iceberg.shaded.com.fasterxml.jackson.databind.JsonNode;
-import org.apache.iceberg.shaded.com.fasterxml.jackson.databind.node.ObjectNode;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps a table's {@link Cutoff} in a property. Rolling back to before it was set ends it. */
 public final class StoredCutoff {
-  public static final String PROPERTY = "icelift.cutoff";
+  public static final String PROPERTY = CutoffFormat.PROPERTY;
 
   private StoredCutoff() {}
 
@@ -25,33 +20,18 @@ public final class StoredCutoff {
     if (json == null) {
       return null;
     }
+    CutoffFormat stored = CutoffFormat.read(json, table.name());
+    NestedField column = table.schema().asStruct().field(stored.fieldId());
+    Long snapshotId = stored.snapshotId();
+    if (column == null
+        || (snapshotId != null
+            && !Ancestry.leadsThrough(table, snapshotId, stored.sequenceNumber()))) {
+      return null;
+    }
     try {
-      JsonNode node = StateFormat.JSON.readTree(json);
-      NestedField column = table.schema().asStruct().field(node.required("field_id").asInt());
-      String format = node.path("format").textValue();
-      boolean holds =
-          column != null
-              && (format == null
-                  ? column.type().toString().equals(node.required("type").asText())
-                  : Cutoff.needsFormat(column.type()))
-              && (!node.has("snapshot_id")
-                  || Ancestry.leadsThrough(
-                      table,
-                      node.get("snapshot_id").asLong(),
-                      node.path("sequence_number").asLong()));
-      return holds
-          ? new Cutoff(
-              column, node.required("value").asText(), format, node.path("inclusive").asBoolean())
-          : null;
-    } catch (JsonProcessingException | IllegalArgumentException | DateTimeException e) {
-      throw new IceliftException(
-          Fault.EXTERNAL,
-          "The property "
-              + PROPERTY
-              + " of "
-              + table.name()
-              + " is damaged. Unset it; the next aging sets it again.",
-          e);
+      return stored.on(column).map(Cutoff::of).orElse(null);
+    } catch (IllegalArgumentException | DateTimeException e) {
+      throw CutoffFormat.damaged(table.name(), e);
     }
   }
 
@@ -59,21 +39,8 @@ public final class StoredCutoff {
     if (cutoff.equals(of(transaction.table()))) {
       return;
     }
-    ObjectNode node =
-        StateFormat.JSON
-            .createObjectNode()
-            .put("column", cutoff.column().name())
-            .put("value", cutoff.value())
-            .put("inclusive", cutoff.inclusive())
-            .put("format", cutoff.format())
-            .put("field_id", cutoff.column().fieldId())
-            .put("type", cutoff.column().type().toString());
-    Snapshot snapshot = transaction.table().currentSnapshot();
-    if (snapshot != null) {
-      node.put("snapshot_id", snapshot.snapshotId())
-          .put("sequence_number", snapshot.sequenceNumber());
-    }
-    transaction.updateProperties().set(PROPERTY, node.toString()).commit();
+    String json = CutoffFormat.write(cutoff.asBound(), transaction.table().currentSnapshot());
+    transaction.updateProperties().set(PROPERTY, json).commit();
   }
 
   /** Makes the cutoff the same after a transaction that expires snapshots as it was before. */

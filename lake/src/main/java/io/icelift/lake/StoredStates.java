@@ -1,16 +1,17 @@
 package io.icelift.lake;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.icelift.config.TaskKey;
 import io.icelift.engine.LoadState;
-import io.icelift.error.Fault;
-import io.icelift.error.IceliftException;
-import java.net.URLEncoder;
-import java.time.DateTimeException;
-import java.util.Locale;
+import io.icelift.state.KeptStates;
+import io.icelift.state.StateFormat;
+import io.icelift.state.TableHistory;
+import io.icelift.store.LedgerEntry;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.Transaction;
@@ -23,27 +24,36 @@ import org.jspecify.annotations.Nullable;
  * snapshot's summary, which follows a rollback.
  */
 final class StoredStates {
-  static final String PREFIX = "icelift.state.";
-
-  /** Marks a snapshot that ended the states of all other sub-tasks. */
-  static final String CLEARED = "icelift.cleared";
-
   private StoredStates() {}
 
-  /** Ignores case, as the config database does when it looks a code up. */
-  static String propertyOf(TaskKey task) {
-    return PREFIX + encode(task.mainCode()) + "/" + encode(task.subCode());
+  /** Both engines' states of a table. */
+  static KeptStates kept(Table table, List<LedgerEntry> ledger) {
+    List<TableHistory.Commit> ancestors = new ArrayList<>();
+    for (Snapshot ancestor : SnapshotUtil.currentAncestors(table)) {
+      ancestors.add(
+          new TableHistory.Commit(
+              ancestor.snapshotId(),
+              ancestor.parentId(),
+              Objects.requireNonNullElse(ancestor.summary(), Map.of())));
+    }
+    Set<Long> retained = new HashSet<>();
+    table.snapshots().forEach(snapshot -> retained.add(snapshot.snapshotId()));
+    return new KeptStates(
+        table.name(),
+        table.schema(),
+        new TableHistory(ancestors, retained, table.properties()),
+        ledger);
   }
 
   static @Nullable LoadState current(Table table, TaskKey task) {
-    StateFormat.Stored stored = current(table, propertyOf(task));
+    StateFormat.Stored stored = current(table, KeptStates.propertyOf(task));
     return stored == null ? null : stored.state();
   }
 
   /** Makes each state the same after a transaction that expires snapshots as it was before. */
   static void keep(Table before, Transaction transaction) {
     for (String property : before.properties().keySet()) {
-      if (!property.startsWith(PREFIX)) {
+      if (!property.startsWith(KeptStates.PREFIX)) {
         continue;
       }
       StateFormat.Stored held = current(before, property);
@@ -66,7 +76,7 @@ final class StoredStates {
     if (json == null) {
       return null;
     }
-    StateFormat.Stored stored = read(json, table, property);
+    StateFormat.Stored stored = KeptStates.read(json, table.name(), property);
     Long snapshotId = stored.snapshotId();
     if (snapshotId == null || Ancestry.leadsThrough(table, snapshotId, stored.sequenceNumber())) {
       return stored;
@@ -75,33 +85,12 @@ final class StoredStates {
       Map<String, String> summary = Objects.requireNonNullElse(ancestor.summary(), Map.of());
       String earlier = summary.get(property);
       if (earlier != null) {
-        return read(earlier, table, property);
+        return KeptStates.read(earlier, table.name(), property);
       }
-      if (summary.containsKey(CLEARED)) {
+      if (summary.containsKey(KeptStates.CLEARED)) {
         break;
       }
     }
     return null;
-  }
-
-  private static StateFormat.Stored read(String json, Table table, String property) {
-    try {
-      return StateFormat.read(json);
-    } catch (IllegalArgumentException | DateTimeException e) {
-      throw new IceliftException(
-          Fault.EXTERNAL,
-          "Cannot read the property "
-              + property
-              + " of "
-              + table.name()
-              + ": "
-              + e.getMessage()
-              + ". Use the release that wrote it, or unset the property to load from the start.",
-          e);
-    }
-  }
-
-  private static String encode(String code) {
-    return URLEncoder.encode(code.toLowerCase(Locale.ROOT), UTF_8);
   }
 }

@@ -176,7 +176,7 @@ class ValidationTest {
         "INSERT INTO t_etl_v2_sub (main_code, sub_code) SELECT 'm', 's' || \"X\" FROM SYSTEM_RANGE(1, 10000)");
     assertUsage(task::run, "more than the limit of 10000");
     task.setMain("engine_type = ' trino'");
-    assertUsage(task::run, "this build has only Spark");
+    assertUsage(task::run, "this run was started for SPARK");
 
     assertThat(task.engine.writes).isEmpty();
     assertThat(task.store.history().latest(9)).isEmpty();

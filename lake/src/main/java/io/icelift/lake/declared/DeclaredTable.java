@@ -1,6 +1,7 @@
 package io.icelift.lake.declared;
 
 import io.icelift.config.TableName;
+import io.icelift.evolution.Managed;
 import java.util.Map;
 import java.util.Set;
 import org.apache.iceberg.PartitionSpec;
@@ -31,7 +32,7 @@ public record DeclaredTable(
     boolean sparkReadable,
     String yaml) {
   /** Starts the name that a soft-deleted column has in the table. */
-  public static final String DEPRECATED_PREFIX = "_col_deprecated_";
+  public static final String DEPRECATED_PREFIX = Managed.DEPRECATED_PREFIX;
 
   public DeclaredTable {
     properties = Map.copyOf(properties);

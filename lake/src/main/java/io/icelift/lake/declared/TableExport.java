@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import io.icelift.config.TableName;
 import io.icelift.error.Secrets;
+import io.icelift.evolution.Managed;
 import io.icelift.lake.schema.Defaults;
-import io.icelift.lake.schema.Managed;
 import io.icelift.load.Columns;
 import java.util.ArrayList;
 import java.util.List;

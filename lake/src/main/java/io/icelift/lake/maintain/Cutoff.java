@@ -1,16 +1,14 @@
 package io.icelift.lake.maintain;
 
-import io.icelift.error.Problem;
 import io.icelift.lake.row.RowScope;
 import io.icelift.load.Columns;
 import io.icelift.maintain.Maintenance;
+import io.icelift.maintain.TimeBound;
 import io.icelift.maintain.TimeFormat;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
-import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
-import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -45,8 +43,6 @@ import org.jspecify.annotations.Nullable;
 public record Cutoff(NestedField column, String value, @Nullable String format, boolean inclusive)
     implements Serializable {
 
-  private static final int YEARS_TO_A_PLACEHOLDER = 30;
-
   /** Where a row's value lies. A NULL lies nowhere. */
   public enum Side {
     OLDER,
@@ -60,37 +56,15 @@ public record Cutoff(NestedField column, String value, @Nullable String format, 
 
   /** The cutoff that a retention gives now. */
   public static Cutoff of(Table table, Maintenance.DeleteOlder rule, ZonedDateTime now) {
-    NestedField column =
-        Columns.require(table.schema(), rule.timeField(), "options.time_field", table.name());
-    Type type = column.type();
-    ZonedDateTime time = rule.retention().cutoff(now);
-    if (type.typeId() == Type.TypeID.DATE || type instanceof Types.TimestampType) {
-      return new Cutoff(column, iso(type, time), null, false);
-    }
-    String is = column.name() + " of " + table.name() + " is of type " + type;
-    if (!needsFormat(type)) {
-      throw new Problem(
-              "options.time_field",
-              rule.timeField(),
-              is + ". Name a date, a timestamp, or text or a whole number that spells one.")
-          .failure();
-    }
-    TimeFormat format = rule.format();
-    if (format == null) {
-      throw new Problem(
-              "options.time_format",
-              null,
-              is + ". Say how it spells a time, like yyyyMMdd or epoch_millis.")
-          .failure();
-    }
-    if (!isText(type) && !format.sortsAsNumber()) {
-      throw new Problem(
-              "options.time_format",
-              format.toString(),
-              is + ". Write a format of digits with the year first, like yyyyMMdd.")
-          .failure();
-    }
-    return new Cutoff(column, format.write(time), format.toString(), false);
+    return of(TimeBound.of(table.schema(), table.name(), rule, now));
+  }
+
+  public static Cutoff of(TimeBound bound) {
+    return new Cutoff(bound.column(), bound.value(), bound.format(), bound.inclusive());
+  }
+
+  public TimeBound asBound() {
+    return new TimeBound(column, value, format, inclusive);
   }
 
   /** The cutoff that a condition states, if it is nothing but an upper bound on a time. */
@@ -120,27 +94,19 @@ public record Cutoff(NestedField column, String value, @Nullable String format, 
               inclusive));
     }
     return TimeFormat.of(literal.toString())
-        .filter(format -> needsFormat(column.type()))
+        .filter(format -> TimeBound.needsFormat(column.type()))
         .map(format -> new Cutoff(column, literal.toString(), format.toString(), inclusive));
-  }
-
-  /** Whether a column of this type can spell a time in a {@link TimeFormat}. */
-  public static boolean needsFormat(Type type) {
-    return isText(type)
-        || type.typeId() == Type.TypeID.INTEGER
-        || type.typeId() == Type.TypeID.LONG
-        || (type instanceof Types.DecimalType decimal && decimal.scale() == 0);
   }
 
   /** Whether rows of a time that has yet to come would count as aged. */
   public boolean isAfter(ZonedDateTime now) {
     return bound(column.type(), value, format) + (inclusive ? 1 : 0)
-        > bound(column.type(), at(now).value, format);
+        > bound(column.type(), TimeBound.at(column, format, now).value(), format);
   }
 
-  /** Later times, such as 9999-12-31, stand for "never": no sign that a table is being loaded. */
+  /** See {@link TimeBound#placeholders}. */
   public Cutoff placeholders() {
-    return at(ZonedDateTime.now(ZoneOffset.UTC).plusYears(YEARS_TO_A_PLACEHOLDER));
+    return of(asBound().placeholders());
   }
 
   /** The rows that stay and have a real time. */
@@ -178,15 +144,7 @@ public record Cutoff(NestedField column, String value, @Nullable String format, 
 
   @Override
   public String toString() {
-    return column.name() + (inclusive ? " <= " : " < ") + value;
-  }
-
-  private Cutoff at(ZonedDateTime time) {
-    return new Cutoff(
-        column,
-        format == null ? iso(column.type(), time) : TimeFormat.parse(format).write(time),
-        format,
-        false);
+    return asBound().toString();
   }
 
   /** For one thread. */
@@ -240,16 +198,6 @@ public record Cutoff(NestedField column, String value, @Nullable String format, 
           : DateTimeUtil.isoTimestampToMicros(value);
     }
     return DateTimeUtil.isoDateToDays(value);
-  }
-
-  private static String iso(Type type, ZonedDateTime time) {
-    if (type instanceof Types.TimestampType timestamp) {
-      return (timestamp.shouldAdjustToUTC()
-              ? DateTimeFormatter.ISO_OFFSET_DATE_TIME
-              : DateTimeFormatter.ISO_LOCAL_DATE_TIME)
-          .format(time);
-    }
-    return time.toLocalDate().toString();
   }
 
   private static boolean isText(Type type) {

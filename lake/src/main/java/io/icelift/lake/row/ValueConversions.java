@@ -1,5 +1,6 @@
 package io.icelift.lake.row;
 
+import static io.icelift.evolution.Conversions.NUMBERS;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.icelift.load.Columns;
@@ -18,7 +19,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -35,19 +35,9 @@ import org.jspecify.annotations.Nullable;
  * a value throws an {@link IllegalArgumentException} or {@link ArithmeticException}.
  */
 public final class ValueConversions {
-  private static final Set<TypeID> NUMBERS =
-      Set.of(TypeID.INTEGER, TypeID.LONG, TypeID.FLOAT, TypeID.DOUBLE, TypeID.DECIMAL);
   private static final int LONGEST_NUMBER = 200;
 
   private ValueConversions() {}
-
-  /** Whether values go from one primitive type into the other without the config asking. */
-  public static boolean isImplicit(Type from, Type to) {
-    return from.equals(to)
-        || from.typeId() == TypeID.UNKNOWN
-        || (NUMBERS.contains(from.typeId()) && NUMBERS.contains(to.typeId()))
-        || (from.typeId() == TypeID.STRING && to.typeId() == TypeID.UUID);
-  }
 
   /** The value that a text stands for, in a type that {@code column_types} can name. */
   public static Object parse(String text, Type type, ZoneId zone) {

@@ -2,6 +2,7 @@ package io.icelift.lake.schema;
 
 import static java.util.Objects.requireNonNull;
 
+import io.icelift.evolution.Managed;
 import io.icelift.lake.declared.DeclaredTable;
 import io.icelift.lake.declared.DefaultText;
 import io.icelift.lake.schema.Change.Kind;
@@ -226,7 +227,10 @@ final class Alteration {
     Map<String, String> present = transaction.table().properties();
     properties.putAll(declared.properties());
     properties.remove(TableProperties.FORMAT_VERSION);
-    properties.put(Managed.DECLARED, Managed.partsOf(declared));
+    properties.put(
+        Managed.DECLARED,
+        Managed.partsOf(
+            declared.statesKey(), declared.sortOrder() != null, declared.properties().keySet()));
     Fields.all(transaction.table().schema())
         .forEach(
             field -> {

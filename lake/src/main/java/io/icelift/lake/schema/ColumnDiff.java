@@ -1,6 +1,8 @@
 package io.icelift.lake.schema;
 
 import io.icelift.error.Suggestions;
+import io.icelift.evolution.Managed;
+import io.icelift.evolution.SchemaEvolution;
 import io.icelift.lake.declared.DeclaredTable;
 import io.icelift.lake.declared.DefaultText;
 import io.icelift.lake.declared.TypeText;

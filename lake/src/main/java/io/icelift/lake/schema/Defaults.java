@@ -1,5 +1,6 @@
 package io.icelift.lake.schema;
 
+import io.icelift.evolution.Managed;
 import io.icelift.lake.declared.DefaultText;
 import java.time.ZoneOffset;
 import java.util.Map;
@@ -13,7 +14,7 @@ import org.apache.iceberg.types.Types.NestedField;
  */
 public final class Defaults {
   /** With a field id. */
-  static final String PROPERTY = "icelift.schema.default.";
+  static final String PROPERTY = Managed.DEFAULT;
 
   static final int FIRST_NATIVE_VERSION = 3;
 

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import io.icelift.error.Secrets;
+import io.icelift.evolution.Managed;
 import io.icelift.lake.declared.DeclaredTable;
 import io.icelift.lake.schema.Change.Kind;
 import io.icelift.lake.schema.Partitioning.Term;

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.icelift.config.PartitionTerm;
 import io.icelift.error.Problem;
 import io.icelift.error.Suggestions;
+import io.icelift.evolution.Managed;
 import io.icelift.load.Columns;
 import java.util.List;
 import org.apache.iceberg.PartitionField;

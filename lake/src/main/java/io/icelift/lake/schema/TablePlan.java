@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import io.icelift.config.TableName;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
+import io.icelift.evolution.Managed;
 import io.icelift.lake.LakeFailures;
 import io.icelift.lake.TableEdit;
 import io.icelift.lake.declared.DeclaredTable;

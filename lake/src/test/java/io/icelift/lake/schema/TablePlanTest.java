@@ -21,6 +21,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.icelift.error.IceliftException;
+import io.icelift.evolution.Managed;
 import io.icelift.lake.declared.DeclaredTable;
 import io.icelift.lake.declared.DefaultText;
 import io.icelift.load.Columns;

@@ -1,10 +1,9 @@
-package io.icelift.lake.schema;
+package io.icelift.evolution;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
-import io.icelift.lake.declared.DeclaredTable;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.ArrayList;
@@ -20,14 +19,20 @@ public final class Managed {
   /** Lists the optional parts that the file has stated. Only a managed table has it. */
   public static final String DECLARED = "icelift.schema.declared";
 
-  static final String KEY = "key";
-  static final String SORT_ORDER = "sort_order";
+  /** Starts the name of a column that its file no longer has. */
+  public static final String DEPRECATED_PREFIX = "_col_deprecated_";
+
+  /** With a field id: the column's default, before format version 3. */
+  public static final String DEFAULT = "icelift.schema.default.";
+
+  public static final String KEY = "key";
+  public static final String SORT_ORDER = "sort_order";
 
   /** With a field id: when that column was deprecated. */
-  static final String DEPRECATED_AT = "icelift.schema.deprecated-at.";
+  public static final String DEPRECATED_AT = "icelift.schema.deprecated-at.";
 
   /** With a field id: the names that the column has had. */
-  static final String FORMER_NAMES = "icelift.schema.former-names.";
+  public static final String FORMER_NAMES = "icelift.schema.former-names.";
 
   private static final String PROPERTY = "table_properties.";
 
@@ -38,7 +43,7 @@ public final class Managed {
   }
 
   public static boolean isDeprecated(NestedField field) {
-    return field.name().startsWith(DeclaredTable.DEPRECATED_PREFIX);
+    return field.name().startsWith(DEPRECATED_PREFIX);
   }
 
   /** The keys of the properties that the file has stated. */
@@ -49,31 +54,31 @@ public final class Managed {
         .collect(toSet());
   }
 
-  static boolean hasDeclared(Map<String, String> properties, String part) {
+  public static boolean hasDeclared(Map<String, String> properties, String part) {
     return list(properties, DECLARED).anyMatch(part::equals);
   }
 
   /** The value of {@link #DECLARED}. */
-  static String partsOf(DeclaredTable table) {
+  public static String partsOf(boolean statesKey, boolean statesSortOrder, Set<String> properties) {
     List<String> parts = new ArrayList<>(List.of("schema"));
-    if (table.statesKey()) {
+    if (statesKey) {
       parts.add(KEY);
     }
-    if (table.sortOrder() != null) {
+    if (statesSortOrder) {
       parts.add(SORT_ORDER);
     }
-    table.properties().keySet().stream().sorted().forEach(key -> parts.add(PROPERTY + key));
+    properties.stream().sorted().forEach(key -> parts.add(PROPERTY + key));
     return join(parts.stream());
   }
 
   /** The entries of a property that {@link #join} wrote. */
-  static Stream<String> list(Map<String, String> properties, String key) {
+  public static Stream<String> list(Map<String, String> properties, String key) {
     return Stream.ofNullable(properties.get(key))
         .flatMap(text -> Arrays.stream(text.split(",")))
         .map(entry -> URLDecoder.decode(entry, UTF_8));
   }
 
-  static String join(Stream<String> entries) {
+  public static String join(Stream<String> entries) {
     return entries.map(entry -> URLEncoder.encode(entry, UTF_8)).collect(joining(","));
   }
 }

@@ -1,4 +1,4 @@
-package io.icelift.lake;
+package io.icelift.state;
 
 import io.icelift.engine.LoadState;
 import io.icelift.watermark.Mark;
@@ -19,7 +19,7 @@ import org.apache.iceberg.util.JsonUtil;
 import org.jspecify.annotations.Nullable;
 
 /** The JSON in which a sub-task's state is stored. Later releases must be able to read it. */
-final class StateFormat {
+public final class StateFormat {
   private static final int VERSION = 1;
   // Iceberg has started this one already.
   static final ObjectMapper JSON = JsonUtil.mapper();
@@ -33,9 +33,10 @@ final class StateFormat {
    * @param snapshotId the table's snapshot at that commit, if it had one. Left out of a snapshot's
    *     own summary.
    */
-  record Stored(LoadState state, String loadId, @Nullable Long snapshotId, long sequenceNumber) {}
+  public record Stored(
+      LoadState state, String loadId, @Nullable Long snapshotId, long sequenceNumber) {}
 
-  static String write(LoadState state, String loadId, @Nullable Snapshot snapshot) {
+  public static String write(LoadState state, String loadId, @Nullable Snapshot snapshot) {
     ObjectNode root = JSON.createObjectNode();
     root.put("version", VERSION)
         .put("load_id", loadId)
@@ -79,7 +80,7 @@ final class StateFormat {
    *
    * @throws IllegalArgumentException if it is damaged or from a later release
    */
-  static Stored read(String json) {
+  public static Stored read(String json) {
     JsonNode root;
     try {
       root = JSON.readTree(json);

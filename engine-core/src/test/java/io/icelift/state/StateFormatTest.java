@@ -1,4 +1,4 @@
-package io.icelift.lake;
+package io.icelift.state;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;

@@ -1,4 +1,4 @@
-package io.icelift.lake.schema;
+package io.icelift.evolution;
 
 import static java.util.stream.Collectors.toSet;
 
@@ -7,16 +7,15 @@ import io.icelift.config.TaskOptions;
 import io.icelift.engine.TableShape;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
-import io.icelift.lake.declared.DeclaredTable;
-import io.icelift.lake.declared.TypeText;
-import io.icelift.lake.row.ValueConversions;
 import io.icelift.load.Columns;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.iceberg.Schema;
-import org.apache.iceberg.Transaction;
 import org.apache.iceberg.UpdateSchema;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
@@ -34,20 +33,32 @@ public final class SchemaEvolution {
   private final Schema current;
   private final TableShape shape;
   private final TableName table;
-  private final Transaction transaction;
+  private final Subject subject;
   private final List<String> steps;
   private final boolean managed;
   private final boolean evolves;
   private @Nullable UpdateSchema update;
 
-  private SchemaEvolution(
-      Transaction transaction, TableShape shape, TableName table, List<String> steps) {
-    this.current = Defaults.schemaOf(transaction.table());
-    this.managed = Managed.isManaged(transaction.table().properties());
+  /**
+   * The table to change.
+   *
+   * @param schema with its defaults
+   * @param typeText writes a type as a table's YAML file does
+   */
+  public record Subject(
+      TableName name,
+      Schema schema,
+      Map<String, String> properties,
+      Supplier<UpdateSchema> newUpdate,
+      Function<Type, String> typeText) {}
+
+  private SchemaEvolution(Subject subject, TableShape shape, List<String> steps) {
+    this.current = subject.schema();
+    this.managed = Managed.isManaged(subject.properties());
     this.evolves = !managed && shape.drift() == TaskOptions.SchemaDrift.EVOLVE;
     this.shape = shape;
-    this.table = table;
-    this.transaction = transaction;
+    this.table = subject.name();
+    this.subject = subject;
     this.steps = steps;
   }
 
@@ -73,23 +84,22 @@ public final class SchemaEvolution {
         identifiers);
   }
 
-  /** Adds to {@code steps} what it changes, and what it lets stand. */
-  public static void apply(
-      Transaction transaction, TableShape shape, TableName table, List<String> steps) {
-    SchemaEvolution evolution = new SchemaEvolution(transaction, shape, table, steps);
+  /**
+   * The uncommitted change, if any. Adds to {@code steps} what it changes, and what it lets stand.
+   */
+  public static Optional<UpdateSchema> plan(Subject subject, TableShape shape, List<String> steps) {
+    SchemaEvolution evolution = new SchemaEvolution(subject, shape, steps);
     if (!evolution.managed
-        && (shape.rebuilds() || transaction.table().properties().containsKey(KEY_FROM_SOURCE))) {
+        && (shape.rebuilds() || subject.properties().containsKey(KEY_FROM_SOURCE))) {
       evolution.resetKey();
     }
     evolution.struct(null, evolution.current.asStruct(), shape.columns().asStruct());
-    if (evolution.update != null) {
-      evolution.update.commit();
-    }
+    return Optional.ofNullable(evolution.update);
   }
 
   private UpdateSchema update() {
     if (update == null) {
-      update = transaction.updateSchema();
+      update = subject.newUpdate().get();
     }
     return update;
   }
@@ -179,7 +189,7 @@ public final class SchemaEvolution {
         update().updateColumn(path, incoming.asPrimitiveType());
         steps.add("Widened column " + path + " from " + present + " to " + incoming + ".");
       }
-    } else if (!ValueConversions.isImplicit(incoming, present)) {
+    } else if (!Conversions.isImplicit(incoming, present)) {
       throw new IceliftException(
           Fault.DATA,
           "Column "
@@ -206,8 +216,7 @@ public final class SchemaEvolution {
     for (NestedField renamed : present.fields()) {
       if (!Managed.isDeprecated(renamed)
           && Columns.find(incoming, renamed.name()).isEmpty()
-          && Managed.list(
-                  transaction.table().properties(), Managed.FORMER_NAMES + renamed.fieldId())
+          && Managed.list(subject.properties(), Managed.FORMER_NAMES + renamed.fieldId())
               .anyMatch(column.name()::equalsIgnoreCase)) {
         throw new IceliftException(
             Fault.CONFIG,
@@ -215,10 +224,10 @@ public final class SchemaEvolution {
                 .formatted(path, renamed.name(), table, column.name(), renamed.name()));
       }
     }
-    if (Columns.find(present, DeclaredTable.DEPRECATED_PREFIX + column.name()).isEmpty()) {
+    if (Columns.find(present, Managed.DEPRECATED_PREFIX + column.name()).isEmpty()) {
       permits(
           "has a new column " + path,
-          "Left out the new column " + path + " (" + TypeText.of(column.type()) + ")");
+          "Left out the new column " + path + " (" + subject.typeText().apply(column.type()) + ")");
     }
   }
 
@@ -284,7 +293,7 @@ public final class SchemaEvolution {
   }
 
   /** Whether a column may go from one type to a different one with no file rewritten. */
-  static boolean widens(Type from, Type to) {
+  public static boolean widens(Type from, Type to) {
     return !from.equals(to)
         && to.isPrimitiveType()
         && TypeUtil.isPromotionAllowed(from, to.asPrimitiveType());
