@@ -140,7 +140,8 @@ final class CheckParser {
   }
 
   private Check.Rule sql(String text) {
-    if (SqlScripts.classify(text, SqlSyntax.SPARK, SqlSyntax.SPARK).orElse(null) instanceof CustomSql.Query query
+    if (SqlScripts.classify(text, SqlSyntax.SPARK, SqlSyntax.SPARK).orElse(null)
+            instanceof CustomSql.Query query
         && Variables.usedIn(query.sql(), SqlSyntax.SPARK).contains(Check.TARGET)) {
       return new Check.Sql(query.sql());
     }
