@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
@@ -23,6 +24,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
 final class Invocation {
   private final Host host;
   private final Console console;
+  private boolean reachesLake;
+  private String failure = "The driver's output says why.";
 
   @Option(
       names = "--config",
@@ -63,6 +66,7 @@ final class Invocation {
   /** Runs the command that the arguments name, reports any failure, and gives the exit status. */
   int execute(CommandLine commands, String... arguments) {
     try {
+      refuseGarbled(arguments);
       List<CommandLine> path = commands.parseArgs(arguments).asCommandLineList();
       return dispatch(path.get(path.size() - 1));
     } catch (ParameterException e) {
@@ -89,7 +93,24 @@ final class Invocation {
   }
 
   Workspace workspace() {
-    return host.open(config);
+    Workspace workspace = host.open(config);
+    if (reachesLake) {
+      workspace.logIn();
+    }
+    return workspace;
+  }
+
+  Host host() {
+    return host;
+  }
+
+  /** Keeps why the command failed, for where its output does not go. */
+  void failedWith(String message) {
+    failure = console.fitForOthers(message);
+  }
+
+  String failure() {
+    return failure;
   }
 
   /** From now on, a signal to stop cancels this instead of ending the process. */
@@ -130,7 +151,20 @@ final class Invocation {
     } else {
       Logs.showNothing();
     }
+    if (action.staysUp()) {
+      console.showAllApplications();
+    }
+    reachesLake = action.usesEngine();
     return action.run();
+  }
+
+  /** Java puts U+FFFD for bytes that the locale cannot decode, and a --param would load as that. */
+  private static void refuseGarbled(String... arguments) {
+    if (Stream.of(arguments).anyMatch(argument -> argument.contains("\uFFFD"))) {
+      throw new IceliftException(
+          Fault.USAGE,
+          "An argument has characters that this process's locale cannot decode. Set LC_ALL to a UTF-8 locale; in YARN cluster mode, as spark.yarn.appMasterEnv.LC_ALL.");
+    }
   }
 
   private int report(IceliftException failure) {
@@ -143,6 +177,7 @@ final class Invocation {
       failure.printStackTrace(new PrintWriter(trace));
       console.log(trace.toString().stripTrailing());
     }
+    failedWith(failure.getMessage());
     console.log("error: " + failure.getMessage());
     if (json) {
       console.printJson(new Report(new Cause(fault, failure.getMessage(), fault.exitStatus())));

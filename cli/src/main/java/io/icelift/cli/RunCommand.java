@@ -1,8 +1,11 @@
 package io.icelift.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import io.icelift.alert.Alerts;
 import io.icelift.cli.output.Progress;
 import io.icelift.cli.output.RunReport;
+import io.icelift.cli.output.SetValues;
 import io.icelift.engine.Cancellation;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
@@ -17,10 +20,15 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 @Command(name = "run", description = "Run a main task's sub-tasks.", sortOptions = false)
 final class RunCommand implements Action {
@@ -72,6 +80,13 @@ final class RunCommand implements Action {
       description = "List what the Aging sub-tasks would remove, and change nothing.")
   boolean dryRun;
 
+  @Option(
+      names = "--set-values",
+      description = "Also print the outcome as DolphinScheduler's output parameters.")
+  boolean setsValues;
+
+  @Spec @Nullable CommandSpec spec;
+
   RunCommand(Invocation invocation) {
     this.invocation = invocation;
   }
@@ -83,21 +98,67 @@ final class RunCommand implements Action {
             mainCode, subCodes, date(), variables(), resume, fullRefresh, from, to, waits, dryRun);
     Workspace workspace = invocation.workspace();
     Cancellation cancellation = invocation.cancelOnSignal();
+    if (invocation.host() == Host.STANDALONE && workspace.settings().spark().needsSubmit()) {
+      Optional<RemoteRun.Result> remote =
+          new RemoteRun(invocation, workspace, cancellation).submit(mainCode, driversArguments());
+      if (remote.isPresent()) {
+        print(remote.get().reports());
+        return remote.get().exitStatus();
+      }
+    }
+    Alerts alerts = new Alerts(workspace.settings().alertWebhook());
     try (SparkEngine engine = workspace.newEngine(mainCode)) {
       engine.startInBackground();
-      RunResult result =
-          new Alerts(workspace.settings().alertWebhook())
-              .reporting(mainCode, () -> run(request, workspace, engine, cancellation));
-      RunReport report = RunReport.of(result);
-      invocation.print(report, report::toString);
-      return result.exitStatus();
+      DriverAttempt.Verdict verdict =
+          DriverAttempt.around(
+              workspace,
+              mainCode,
+              cancellation,
+              runIds -> {
+                RunResult result =
+                    alerts.reporting(
+                        mainCode, () -> run(request, workspace, engine, cancellation, runIds));
+                print(List.of(RunReport.of(result)));
+                return new DriverAttempt.Verdict(result.exitStatus(), result.explanation());
+              });
+      Optional.ofNullable(verdict.message()).ifPresent(invocation::failedWith);
+      return verdict.exitStatus();
     }
   }
 
+  private void print(List<RunReport> reports) {
+    for (RunReport report : reports) {
+      Optional.ofNullable(report.engineId()).ifPresent(invocation.console()::adopt);
+      invocation.print(report, report::toString);
+    }
+    if (setsValues) {
+      SetValues.print(reports, invocation.wantsJson(), invocation.console());
+    }
+  }
+
+  /** This command's own options and its main task, as they were given. */
+  private List<String> driversArguments() {
+    List<String> arguments = new ArrayList<>();
+    for (OptionSpec option :
+        requireNonNull(spec).commandLine().getParseResult().matchedOptionsSet()) {
+      if (!option.inherited()) {
+        option
+            .originalStringValues()
+            .forEach(value -> arguments.add(option.longestName() + "=" + value));
+      }
+    }
+    arguments.addAll(List.of("--", mainCode));
+    return arguments;
+  }
+
   private RunResult run(
-      RunRequest request, Workspace workspace, SparkEngine engine, Cancellation cancellation) {
+      RunRequest request,
+      Workspace workspace,
+      SparkEngine engine,
+      Cancellation cancellation,
+      Consumer<String> runIds) {
     try (ConfigStore store = workspace.openStore();
-        Progress progress = Progress.on(invocation.console())) {
+        Progress progress = Progress.on(invocation.console()).telling(runIds)) {
       return workspace.newRunner(store, engine, progress).run(request, cancellation);
     }
   }

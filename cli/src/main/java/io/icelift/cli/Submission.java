@@ -1,6 +1,7 @@
 package io.icelift.cli;
 
 import io.icelift.settings.SettingsFile;
+import io.icelift.store.Submissions;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,6 +14,18 @@ import java.util.stream.Stream;
 record Submission(Properties properties) {
   boolean isYarnCluster() {
     return isCluster() && properties.getProperty("spark.master", "").startsWith("yarn");
+  }
+
+  /** What all attempts of this application share with whoever submitted it, if that matters. */
+  Optional<String> key() {
+    return Optional.ofNullable(properties.getProperty(Submissions.KEY_PROPERTY))
+        .or(this::yarnApplication);
+  }
+
+  /** Known from the outset only to a driver in the cluster. */
+  Optional<String> yarnApplication() {
+    return Optional.ofNullable(properties.getProperty("spark.yarn.app.id"))
+        .filter(id -> isCluster());
   }
 
   /**
@@ -33,7 +46,7 @@ record Submission(Properties properties) {
         .findFirst();
   }
 
-  private boolean isCluster() {
+  boolean isCluster() {
     return properties.getProperty("spark.submit.deployMode", "").equals("cluster");
   }
 

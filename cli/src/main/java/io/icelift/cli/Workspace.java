@@ -2,6 +2,7 @@ package io.icelift.cli;
 
 import io.icelift.engine.Engine;
 import io.icelift.error.IceliftException;
+import io.icelift.lake.KerberosLogin;
 import io.icelift.migration.ConfigSchema;
 import io.icelift.processors.AgingProcessor;
 import io.icelift.processors.CreateTableProcessor;
@@ -57,6 +58,13 @@ final class Workspace {
     return plugins;
   }
 
+  /** Logs in to Kerberos for as long as the process lives, if the settings ask for that. */
+  void logIn() {
+    if (settings.kerberos() != null) {
+      KerberosLogin.start(settings.kerberos());
+    }
+  }
+
   ConfigSchema.Outcome migrate() {
     return ConfigSchema.migrate(settings.configDb(), plugins);
   }
@@ -77,9 +85,10 @@ final class Workspace {
   /** An engine that has not started Spark yet. */
   SparkEngine newEngine(String purpose) {
     SparkVersion.requireTheOneBuiltFor();
-    Map<String, String> sparkConf = new HashMap<>(settings.spark().conf());
-    if (settings.spark().master() != null) {
-      sparkConf.put("spark.master", settings.spark().master());
+    Map<String, String> sparkConf = new HashMap<>(settings.sparkConf());
+    if (settings.spark().needsSubmit()) {
+      // Under spark-submit, that names the master. Other commands work on this machine.
+      sparkConf.remove("spark.master");
     }
     return new SparkEngine(
         new SparkEngine.Options(

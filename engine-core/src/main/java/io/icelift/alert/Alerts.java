@@ -7,7 +7,6 @@ import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.error.Secrets;
 import io.icelift.run.RunResult;
-import io.icelift.store.Status;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -69,11 +68,7 @@ public final class Alerts {
                     sub.warnings().stream().map(warning -> "\n" + sub.subCode() + ": " + warning))
             .collect(joining());
     if (result.exitStatus() != 0) {
-      StringBuilder message = new StringBuilder(String.valueOf(result.message()));
-      result.subTasks().stream()
-          .filter(sub -> sub.status() == Status.FAILED)
-          .forEach(sub -> message.append("\n%s: %s".formatted(sub.subCode(), sub.error())));
-      send(Event.RUN_FAILED, result.mainCode(), result.runId(), message + warnings);
+      send(Event.RUN_FAILED, result.mainCode(), result.runId(), result.explanation() + warnings);
     } else if (!warnings.isEmpty()) {
       send(Event.RUN_WARNED, result.mainCode(), result.runId(), warnings.strip());
     }

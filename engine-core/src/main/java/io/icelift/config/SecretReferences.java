@@ -4,6 +4,10 @@ import io.icelift.error.Secrets;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -11,7 +15,19 @@ import java.util.regex.Pattern;
 public final class SecretReferences {
   private static final Pattern REFERENCE = Pattern.compile("\\$\\{(env|file):([^}]+)}");
 
+  private static final Map<String, String> SUPPLIED = new ConcurrentHashMap<>();
+
   private SecretReferences() {}
+
+  /** The references in a text, as they are written. */
+  public static List<String> in(String text) {
+    return REFERENCE.matcher(text).results().map(MatchResult::group).toList();
+  }
+
+  /** Gives a reference the value that it has on another machine. */
+  public static void supply(String reference, String value) {
+    SUPPLIED.put(reference, value);
+  }
 
   /** Whether the text only says where a secret is, and so may be shown. */
   public static boolean isReference(String text) {
@@ -24,10 +40,7 @@ public final class SecretReferences {
    * @throws IllegalArgumentException if a variable is not set or a file cannot be read
    */
   public static String resolve(String text) {
-    return REFERENCE
-        .matcher(text)
-        .replaceAll(
-            match -> Matcher.quoteReplacement(value(match.group(1), match.group(2).strip())));
+    return REFERENCE.matcher(text).replaceAll(match -> Matcher.quoteReplacement(value(match)));
   }
 
   /** Resolves a password, and has it masked in all later output. */
@@ -37,8 +50,13 @@ public final class SecretReferences {
     return secret;
   }
 
-  private static String value(String kind, String name) {
-    if (kind.equals("env")) {
+  private static String value(MatchResult reference) {
+    String supplied = SUPPLIED.get(reference.group());
+    if (supplied != null) {
+      return supplied;
+    }
+    String name = reference.group(2).strip();
+    if (reference.group(1).equals("env")) {
       String value = System.getenv(name);
       if (value == null) {
         throw new IllegalArgumentException(

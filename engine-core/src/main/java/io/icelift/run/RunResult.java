@@ -35,6 +35,18 @@ public record RunResult(
         mainCode, null, null, Status.SKIPPED, null, null, Duration.ZERO, List.of(), why, false);
   }
 
+  /** The message, then each failed sub-task's error. Null for a run that succeeded. */
+  public @Nullable String explanation() {
+    if (message == null) {
+      return null;
+    }
+    StringBuilder text = new StringBuilder(message);
+    subTasks.stream()
+        .filter(sub -> sub.status() == Status.FAILED)
+        .forEach(sub -> text.append("\n%s: %s".formatted(sub.subCode(), sub.error())));
+    return text.toString();
+  }
+
   public int exitStatus() {
     if (badSettings) {
       return Fault.USAGE.exitStatus();

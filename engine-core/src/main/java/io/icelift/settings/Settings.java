@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +31,7 @@ public record Settings(
     Map<String, Map<String, String>> catalogs,
     Spark spark,
     List<Path> jars,
+    @Nullable Kerberos kerberos,
     WatchSettings watch,
     @Nullable URI alertWebhook,
     ServerSettings server) {
@@ -53,6 +55,9 @@ public record Settings(
     }
   }
 
+  /** The account with which Icelift logs in to a secured Hadoop. */
+  public record Kerberos(String principal, Path keytab) {}
+
   /**
    * How Icelift starts Spark.
    *
@@ -64,6 +69,11 @@ public record Settings(
       @Nullable Path home, @Nullable String master, boolean inCluster, Map<String, String> conf) {
     public Spark {
       conf = Map.copyOf(conf);
+    }
+
+    /** Whether runs must go through spark-submit: the embedded Spark lacks the cluster's client. */
+    public boolean needsSubmit() {
+      return inCluster || (master != null && master.matches("yarn|k8s://.*"));
     }
 
     @Override
@@ -117,9 +127,23 @@ public record Settings(
         Map.of("iceberg", catalog),
         new Spark(null, null, false, Map.of()),
         List.of(),
+        null,
         WatchSettings.NONE,
         null,
         ServerSettings.DEFAULT);
+  }
+
+  /** All that the settings tell Spark, as its properties. */
+  public Map<String, String> sparkConf() {
+    Map<String, String> conf = new HashMap<>(spark.conf());
+    if (spark.master() != null) {
+      conf.put("spark.master", spark.master());
+    }
+    if (kerberos != null) {
+      conf.put("spark.kerberos.principal", kerberos.principal());
+      conf.put("spark.kerberos.keytab", kerberos.keytab().toString());
+    }
+    return conf;
   }
 
   /** Leaves out the catalogs' properties, which may hold credentials. */

@@ -69,7 +69,15 @@ public final class SettingsFile {
     Setting root =
         Setting.read(file)
             .allowing(
-                "config_db", "timezone", "catalogs", "spark", "jars", "watch", "alerts", "server");
+                "config_db",
+                "timezone",
+                "catalogs",
+                "spark",
+                "jars",
+                "kerberos",
+                "watch",
+                "alerts",
+                "server");
     Map<String, Map<String, String>> catalogs = new LinkedHashMap<>();
     root.get("catalogs")
         .entries()
@@ -82,6 +90,7 @@ public final class SettingsFile {
         catalogs,
         spark(root.get("spark").allowing("home", "master", "deploy_mode", "conf"), base),
         jars(root.get("jars"), base),
+        kerberos(root.get("kerberos").allowing("principal", "keytab"), base),
         WatchSettings.parse(root.get("watch"), base),
         webhook(root.get("alerts").allowing("webhook").get("webhook")),
         ServerSettings.parse(root.get("server")));
@@ -116,8 +125,22 @@ public final class SettingsFile {
     if (inCluster && home == null) {
       throw deployMode.refusal("cluster mode needs your cluster's Spark. Set spark.home.");
     }
+    Map<String, String> conf = properties(spark.get("conf"));
+    String master = Cells.text(spark.get("master").text());
     return new Settings.Spark(
-        home, Cells.text(spark.get("master").text()), inCluster, properties(spark.get("conf")));
+        home, master == null ? conf.get("spark.master") : master, inCluster, conf);
+  }
+
+  private static Settings.@Nullable Kerberos kerberos(Setting kerberos, Path base) {
+    if (kerberos.entries().isEmpty()) {
+      return null;
+    }
+    String principal = Cells.text(kerberos.get("principal").text());
+    Path keytab = kerberos.get("keytab").parsed(base::resolve);
+    if (principal == null || keytab == null) {
+      throw kerberos.refusal("give both a principal, such as etl@CORP, and a keytab file.");
+    }
+    return new Settings.Kerberos(principal, keytab);
   }
 
   /** All of it is a secret, as chat services put the token in the path. */

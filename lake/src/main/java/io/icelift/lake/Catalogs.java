@@ -147,7 +147,7 @@ public final class Catalogs implements AutoCloseable {
           Fault.USAGE,
           "Catalog "
               + name
-              + " needs the Hive Metastore client, which is not on the class path. Copy its jars from your Spark into lib/runtime; docs/commands.md lists them.");
+              + " needs the Hive Metastore client, which is not on the class path. Use bin/icelift, or a Spark that was built with Hive.");
     }
     return CatalogUtil.buildIcebergCatalog(name, properties, configuration);
   }

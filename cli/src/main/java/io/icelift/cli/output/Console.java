@@ -16,6 +16,7 @@ import java.util.List;
 public final class Console {
   private final PrintStream out;
   private final PrintStream err;
+  private final SchedulerMarks marks = new SchedulerMarks();
   private List<String> footer = List.of();
 
   public Console(OutputStream out, OutputStream err) {
@@ -39,17 +40,37 @@ public final class Console {
 
   /** Prints a result to standard output. */
   public synchronized void print(Object result) {
-    out.println(Text.safe(result.toString()));
+    out.println(fitForOthers(result.toString()));
   }
 
   /** Prints a result to standard output as one line of JSON. */
   public synchronized void printJson(Object result) {
-    out.println(Json.write(result));
+    out.println(marks.defuse(Json.write(result)));
   }
 
   /** Prints a user's data, which masking would falsify. It must be fit for its reader already. */
   synchronized void printData(String text) {
     out.println(text);
+  }
+
+  /** Lets this application's id be printed as it is, for a scheduler to find. */
+  public void adopt(String applicationId) {
+    marks.adopt(applicationId);
+  }
+
+  /** Text as it would be printed here, for one that leaves the process in another way. */
+  public String fitForOthers(String text) {
+    return marks.defuse(Text.safe(text));
+  }
+
+  /** For output that no scheduler reads. */
+  public void showAllApplications() {
+    marks.showAllApplications();
+  }
+
+  /** Sets one of DolphinScheduler's output parameters. */
+  synchronized void setValue(String name, Object value, boolean onStandardError) {
+    (onStandardError ? err : out).println("${setValue(" + marks.defuse(name + "=" + value) + ")}");
   }
 
   /** Whether standard output has no reader any more, as after {@code | head}. */
@@ -59,7 +80,7 @@ public final class Console {
 
   /** Prints to standard error, above the footer. */
   public synchronized void log(String text) {
-    redraw(Text.safe(text) + "\n", footer);
+    redraw(fitForOthers(text) + "\n", footer);
   }
 
   /** Replaces the lines that stay at the bottom of a terminal. They must be safe, and fit. */

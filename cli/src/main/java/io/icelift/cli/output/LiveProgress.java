@@ -1,6 +1,6 @@
 package io.icelift.cli.output;
 
-import io.icelift.run.SubTaskResult;
+import io.icelift.store.SubRunRow;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -59,9 +59,9 @@ final class LiveProgress extends Progress {
   }
 
   @Override
-  public synchronized void subTaskFinished(SubTaskResult result) {
-    running.remove(result.subCode());
-    super.subTaskFinished(result);
+  synchronized void finished(SubRunRow sub) {
+    running.remove(sub.subCode());
+    super.finished(sub);
   }
 
   @Override

@@ -3,11 +3,14 @@ package io.icelift.cli.output;
 import io.icelift.load.Loader;
 import io.icelift.run.RunListener;
 import io.icelift.run.SubTaskResult;
+import io.icelift.store.SubRunRow;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** Follows a run on standard error, a line for each event. */
 public sealed class Progress implements RunListener, AutoCloseable permits LiveProgress {
   private final Console console;
+  private Consumer<String> runIds = id -> {};
   private int total;
   private int finished;
 
@@ -22,6 +25,12 @@ public sealed class Progress implements RunListener, AutoCloseable permits LiveP
         .orElseGet(() -> new Progress(console));
   }
 
+  /** Also passes on the id of each run that starts. */
+  public synchronized Progress telling(Consumer<String> runIds) {
+    this.runIds = runIds;
+    return this;
+  }
+
   @Override
   public void notice(String message) {
     console.log(message);
@@ -29,6 +38,7 @@ public sealed class Progress implements RunListener, AutoCloseable permits LiveP
 
   @Override
   public synchronized void runStarted(Start start) {
+    runIds.accept(start.runId());
     total = start.subCodes().size();
     finished = 0;
     console.log(
@@ -62,18 +72,22 @@ public sealed class Progress implements RunListener, AutoCloseable permits LiveP
 
   @Override
   public synchronized void subTaskFinished(SubTaskResult result) {
-    finished++;
-    StringBuilder line = new StringBuilder(result.subCode() + ": " + Text.of(result.status()));
-    if (result.startedAt() != null) {
-      line.append(" after ").append(Text.duration(result.duration().toMillis()));
-    }
-    if (!result.loads().isEmpty()) {
-      line.append(", rows written: ").append(Text.count(result.rowsWritten()));
-    }
-    console.log(Text.safeLine(line + " (" + tally() + ")"));
+    finished(result.toRow("", null));
     if (result.stackTrace() != null) {
       console.log(result.stackTrace().stripTrailing());
     }
+  }
+
+  synchronized void finished(SubRunRow sub) {
+    finished++;
+    StringBuilder line = new StringBuilder(sub.subCode() + ": " + Text.of(sub.status()));
+    if (sub.durationMs() != null) {
+      line.append(" after ").append(Text.duration(sub.durationMs()));
+    }
+    if (sub.writeMode() != null) {
+      line.append(", rows written: ").append(Text.count(sub.rowsWritten()));
+    }
+    console.log(Text.safeLine(line + " (" + tally() + ")"));
   }
 
   @Override

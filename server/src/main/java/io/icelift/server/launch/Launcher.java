@@ -2,6 +2,7 @@ package io.icelift.server.launch;
 
 import io.icelift.engine.Cancellation;
 import io.icelift.settings.Settings;
+import io.icelift.store.ConfigStore;
 import io.icelift.store.TaskRows;
 
 /**
@@ -14,6 +15,11 @@ public interface Launcher {
    */
   static Launcher of(Settings settings) {
     return new ProcessLauncher(settings, Installation.ofThisProcess());
+  }
+
+  /** For main tasks only. It also learns the outcome of a driver that is in the cluster. */
+  static Launcher ofTasks(Settings settings, ConfigStore store) {
+    return settings.spark().inCluster() ? new SubmittedRuns(settings, store) : of(settings);
   }
 
   RunOutcome run(Launch launch, Cancellation cancellation);

@@ -10,12 +10,18 @@ import io.icelift.engine.Cancellation;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.settings.Settings;
+import io.icelift.store.Submissions;
 import io.icelift.store.TaskRows;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Consumer;
 import org.apache.hadoop.fs.FileUtil;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -24,6 +30,8 @@ import org.slf4j.LoggerFactory;
 final class ProcessLauncher implements Launcher {
   private static final Logger LOG = LoggerFactory.getLogger(ProcessLauncher.class);
   private static final Duration LONGEST_CHECK = Duration.ofMinutes(10);
+  private static final Duration LONGEST_KILL = Duration.ofMinutes(1);
+  private static final String APP_NAME = "spark.app.name";
   private static final ObjectMapper JSON =
       JsonMapper.builder().propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE).build();
 
@@ -39,22 +47,19 @@ final class ProcessLauncher implements Launcher {
 
   @Override
   public RunOutcome run(Launch launch, Cancellation cancellation) {
+    String key = UUID.randomUUID().toString();
     Child.Exit exit =
-        withScratch(
-            launch.name(),
-            cancellation,
-            scratch ->
-                Child.await(
-                    hosts.start(launch.program(), launch.arguments(), launch.sparkConf(), scratch),
-                    launch.timeout(),
-                    cancellation,
-                    line -> LOG.info("{} | {}", launch.name(), line)));
+        hosts.settings().spark().inCluster()
+            ? submit(launch, key, Set.of(), cancellation, line -> {})
+            : start(launch, launch.sparkConf(), Set.of(), cancellation, line -> {});
+    boolean stopped = exit.timedOut() || cancellation.reason().isPresent();
+    String remains = stopped ? kill(launch.name(), key) : "";
     JsonNode result = result(exit);
     boolean succeeded = exit.status() == 0;
     return new RunOutcome(
         succeeded,
         result.path("run_id").textValue(),
-        succeeded ? result.path("message").textValue() : failure(exit, launch.timeout()),
+        succeeded ? result.path("message").textValue() : failure(exit, launch.timeout()) + remains,
         result.has("status") || result.has("error"));
   }
 
@@ -69,7 +74,8 @@ final class ProcessLauncher implements Launcher {
           RowsFile.write(rows, file);
           Child.Exit exit =
               Child.await(
-                  hosts.start(Program.CHECK, List.of(file.toString()), Hosts.LOCAL, scratch),
+                  hosts.start(
+                      Program.CHECK, List.of(file.toString()), Hosts.LOCAL, Set.of(), scratch),
                   LONGEST_CHECK,
                   cancellation,
                   line -> LOG.debug("{} | {}", mainCode, line));
@@ -84,6 +90,62 @@ final class ProcessLauncher implements Launcher {
           }
           return JSON.treeToValue(result(exit), RowProblems.class);
         });
+  }
+
+  /** Runs the process under a key, by which its driver and {@link #kill} know the submission. */
+  Child.Exit submit(
+      Launch launch,
+      String key,
+      Set<String> references,
+      Cancellation cancellation,
+      Consumer<String> lines) {
+    Map<String, String> conf = new HashMap<>(launch.sparkConf());
+    conf.put(Submissions.KEY_PROPERTY, key);
+    // YARN takes the name before the driver can set one.
+    if (!hosts.settings().spark().conf().containsKey(APP_NAME)) {
+      conf.putIfAbsent(APP_NAME, "icelift " + launch.name());
+    }
+    return start(launch, conf, references, cancellation, lines);
+  }
+
+  /** Kills what a submission has left in YARN. Gives nothing, or a line on why that failed. */
+  String kill(String name, String key) {
+    try {
+      if (!hosts.isYarnCluster()) {
+        return "";
+      }
+      Launch kill = new Launch(name, Program.KILL, List.of(), Hosts.LOCAL, LONGEST_KILL);
+      Child.Exit exit = submit(kill, key, Set.of(), new Cancellation(), line -> {});
+      return exit.status() == 0 ? "" : notKilled(key, failure(exit, LONGEST_KILL));
+    } catch (IOException | IceliftException e) {
+      return notKilled(key, String.valueOf(e.getMessage()));
+    }
+  }
+
+  static String timedOut(Duration timeout) {
+    return "It was stopped at its time limit of " + timeout.toSeconds() + " s.";
+  }
+
+  private static String notKilled(String key, String cause) {
+    return "\nIts YARN application, tagged %s, may still be there. Kill it by hand, as this attempt failed: %s"
+        .formatted(YarnKill.tagOf(key), cause);
+  }
+
+  private Child.Exit start(
+      Launch launch,
+      Map<String, String> conf,
+      Set<String> references,
+      Cancellation cancellation,
+      Consumer<String> lines) {
+    return withScratch(
+        launch.name(),
+        cancellation,
+        scratch ->
+            Child.await(
+                hosts.start(launch.program(), launch.arguments(), conf, references, scratch),
+                launch.timeout(),
+                cancellation,
+                lines.andThen(line -> LOG.info("{} | {}", launch.name(), line))));
   }
 
   private static <T> T withScratch(String name, Cancellation cancellation, Work<T> work) {
@@ -117,7 +179,7 @@ final class ProcessLauncher implements Launcher {
 
   private static String failure(Child.Exit exit, Duration timeout) {
     if (exit.timedOut()) {
-      return "It was stopped at its time limit of " + timeout.toSeconds() + " s.";
+      return timedOut(timeout);
     }
     JsonNode result = result(exit);
     if (result.has("error")) {

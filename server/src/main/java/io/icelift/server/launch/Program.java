@@ -12,6 +12,7 @@ public record Program(String mainClass, List<String> command) {
   static final Program RUN = new Program("io.icelift.cli.SparkSubmitMain", List.of("run"));
   static final Program CHECK =
       new Program("io.icelift.cli.CheckRowsCommand", List.of("watch", "check-rows"));
+  static final Program KILL = new Program(YarnKill.class.getName(), List.of());
 
   public Program {
     command = List.copyOf(command);

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a launched run ended.
  *
- * @param runId null if nothing ran, or the driver was in the cluster
+ * @param runId null if nothing ran
  * @param message why it failed, or had nothing to do
  * @param reported whether the run lived to give its own result, and so has sent its own alert
  */

@@ -6,6 +6,7 @@ import io.icelift.engine.Threads;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.lake.Catalogs;
+import io.icelift.lake.HadoopSettings;
 import io.icelift.lake.LakeFailures;
 import io.icelift.lake.TableEdit;
 import io.icelift.lake.declared.DeclaredTable;
@@ -28,13 +29,11 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
 /** Validates and applies batches of table files. It starts no Spark. Thread-safe. */
 public final class SchemaService implements AutoCloseable {
   private static final int PLANNERS = 8;
-  private static final String HADOOP_PREFIX = "spark.hadoop.";
 
   private final Catalogs catalogs;
   private final TableYaml yaml;
@@ -56,7 +55,9 @@ public final class SchemaService implements AutoCloseable {
       Cancellation cancellation,
       Consumer<String> progress) {
     ClassLoader plugins = Thread.currentThread().getContextClassLoader();
-    this.catalogs = new Catalogs(settings.catalogs(), () -> hadoop(settings), plugins);
+    this.catalogs =
+        new Catalogs(
+            settings.catalogs(), () -> HadoopSettings.of(settings.spark().conf()), plugins);
     this.yaml = new TableYaml(catalogs.names(), settings.timezone());
     this.store = new SchemaStore(store);
     this.applier = new Applier(this.store, catalogs, launcher, cancellation, progress);
@@ -165,20 +166,5 @@ public final class SchemaService implements AutoCloseable {
     } catch (IllegalArgumentException e) {
       throw new IceliftException(Fault.USAGE, "'" + text + "': " + e.getMessage(), e);
     }
-  }
-
-  /** As the runs' Spark would have it. */
-  private static Configuration hadoop(Settings settings) {
-    Configuration configuration = new Configuration();
-    settings
-        .spark()
-        .conf()
-        .forEach(
-            (key, value) -> {
-              if (key.startsWith(HADOOP_PREFIX)) {
-                configuration.set(key.substring(HADOOP_PREFIX.length()), value);
-              }
-            });
-    return configuration;
   }
 }

@@ -4,6 +4,7 @@ import io.icelift.engine.Cancellation;
 import io.icelift.engine.Threads;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
+import io.icelift.lake.HadoopSettings;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -32,7 +33,6 @@ import org.slf4j.LoggerFactory;
  */
 final class RootFiles {
   private static final Logger LOG = LoggerFactory.getLogger(RootFiles.class);
-  private static final String HADOOP_PREFIX = "spark.hadoop.";
   private static final int MOST_BYTES = 3 << 20;
   private static final long QUIET_MILLIS = 1000;
 
@@ -41,7 +41,7 @@ final class RootFiles {
   }
 
   private final String directory;
-  private final Configuration hadoop = new Configuration();
+  private final Configuration hadoop;
   private final Duration timeout;
   private final Cancellation stop;
 
@@ -49,12 +49,7 @@ final class RootFiles {
     this.directory = directory;
     this.timeout = timeout;
     this.stop = stop;
-    sparkConf.forEach(
-        (key, value) -> {
-          if (key.startsWith(HADOOP_PREFIX)) {
-            hadoop.set(key.substring(HADOOP_PREFIX.length()), value);
-          }
-        });
+    this.hadoop = HadoopSettings.of(sparkConf);
     // The next scan is the retry. By default, the client goes on for 15 minutes.
     hadoop.setInt("ipc.client.connect.max.retries", 0);
     hadoop.setInt("ipc.client.connect.max.retries.on.timeouts", 0);

@@ -1,8 +1,6 @@
 package io.icelift.server.watch;
 
 import io.icelift.alert.Alerts;
-import io.icelift.config.MainTask;
-import io.icelift.config.SubTaskParser;
 import io.icelift.engine.Cancellation;
 import io.icelift.server.launch.Launch;
 import io.icelift.server.launch.Launcher;
@@ -15,7 +13,6 @@ import io.icelift.store.Digests;
 import io.icelift.store.RunRow;
 import io.icelift.store.RunSummary;
 import io.icelift.store.Status;
-import io.icelift.store.TaskRows;
 import io.icelift.store.WatchState;
 import io.icelift.store.WatchStore;
 import java.nio.charset.StandardCharsets;
@@ -96,29 +93,9 @@ final class Submitter {
     } catch (ScheduleProcessingException e) {
       return failed(mainCode, new RunOutcome(false, null, e.getMessage(), false), e);
     }
-    if (outcome.succeeded() && !outcome.reported()) {
-      // The driver was in the cluster, and spark-submit's status need not be its own.
-      outcome =
-          awaitRunAfter(mainCode, lastRun)
-              .map(Submitter::outcomeOf)
-              .orElseGet(() -> withoutARun(mainCode));
-    }
     return outcome.succeeded()
         ? succeeded(mainCode, state.wanted(), outcome.runId(), outcome.message())
         : failed(mainCode, outcome, null);
-  }
-
-  /** Outside YARN, spark-submit exits with 0 even if the driver never got as far as a run. */
-  private RunOutcome withoutARun(String mainCode) {
-    TaskRows rows = config.read(mainCode);
-    boolean idle =
-        MainTask.parse(rows.main()).isEmpty()
-            || rows.subs().stream().allMatch(SubTaskParser::isSwitchedOff);
-    return new RunOutcome(
-        idle,
-        null,
-        idle ? null : "Its driver ended without recording a run. Its log in the cluster says why.",
-        false);
   }
 
   private Result succeeded(

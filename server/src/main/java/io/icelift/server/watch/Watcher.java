@@ -41,13 +41,13 @@ public final class Watcher implements AutoCloseable {
 
   /** Watches until it is closed; with no directory in the settings, does nothing. */
   public static Watcher start(Settings settings, ConfigStore store) {
-    return new Watcher(settings, store, Launcher.of(settings)).started(SCHEDULE_POLL);
+    return new Watcher(settings, store, Launcher.ofTasks(settings, store)).started(SCHEDULE_POLL);
   }
 
   /** Scans each directory now, and waits for the runs that are owed. Cancelling stops those. */
   public static List<RootReport> once(
       Settings settings, ConfigStore store, Cancellation cancellation) {
-    try (Watcher watcher = new Watcher(settings, store, Launcher.of(settings));
+    try (Watcher watcher = new Watcher(settings, store, Launcher.ofTasks(settings, store));
         Cancellation.Registration unused =
             cancellation.onCancel(() -> watcher.stop.cancel(cancellation.reason().orElseThrow()))) {
       return watcher.scanNow();

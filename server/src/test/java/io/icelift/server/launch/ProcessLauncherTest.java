@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.icelift.engine.Cancellation;
+import io.icelift.settings.Handover;
 import io.icelift.settings.SettingsFile;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -29,23 +30,42 @@ class ProcessLauncherTest {
         """
         echo "$@" > arguments
         while [ "$1" != --properties-file ]; do shift; done
-        cp "$2" properties""");
+        cp "$2" properties
+        cp -r "$(dirname "$2")" shipped""");
+    Files.createDirectory(directory.resolve("spark/conf"));
+    Files.writeString(
+        directory.resolve("spark/conf/spark-defaults.conf"), "spark.yarn.queue  etl \nspark.x 1");
+    Path secret = Files.writeString(directory.resolve("secret"), "h\u00fcsh: ${env:X}\n");
 
     RunOutcome outcome =
         run(
-            "{home: spark, master: yarn, deploy_mode: cluster, conf: {spark.x: hush-hush, spark.jars: a.jar}}",
+            """
+            {home: spark, master: yarn, deploy_mode: cluster, conf: {spark.x: hush-hush, spark.jars: a.jar, spark.api-key: k}}
+            kerberos: {principal: etl@CORP, keytab: /etl.keytab}
+            server: {tokens: [{name: ci, role: editor, token: only-for-the-server}]}
+            catalogs:
+              a: &shared {type: rest, token: '${file:%s}', n: 0123, quoted: 'null', blank: }
+              b: {<<: *shared, uri: x}"""
+                .formatted(secret),
             60);
 
+    Path shipped = directory.resolve("shipped/icelift.yaml");
+    var catalogs = SettingsFile.parse(directory.resolve("prod.yaml")).catalogs();
+    Files.delete(secret);
+    assertThat(Handover.receive(shipped.getParent())).containsExactly("--wait", "--", "nightly");
+    assertThat(SettingsFile.parse(shipped).catalogs()).isEqualTo(catalogs);
+    assertThat(shipped).content().doesNotContain("only-for-the-server", "kerberos");
     assertThat(outcome).isEqualTo(new RunOutcome(true, null, null, false));
     String arguments = Files.readString(directory.resolve("arguments"));
     assertThat(arguments)
-        .endsWith("app.jar --json --wait -- nightly\n")
-        .contains("--class io.icelift.cli.SparkSubmitMain", "--load-spark-defaults")
+        .endsWith("app.jar --json\n")
+        .contains("--class io.icelift.cli.SparkSubmitMain")
         .doesNotContain("hush");
     assertThat(directory.resolve("properties"))
         .content()
         .contains("spark.x=hush-hush", "spark.master=yarn", "spark.submit.deployMode=cluster")
         .contains("spark.app.name=my \"app\"", "spark.jars=a.jar,file\\:///driver.jar")
+        .contains("spark.yarn.queue=etl\n", "spark.kerberos.keytab=/etl.keytab", "Qspark.api-key")
         .containsPattern("spark.files=file.*/icelift.yaml");
     Path scratch =
         Path.of(

@@ -109,32 +109,6 @@ class SubmissionsTest {
   }
 
   @Test
-  void inClusterModeTheHistoryHasTheLastWord() throws IOException {
-    try (Site site = new Site(Server.H2, directory, "aging_dir: aging")) {
-      site.write(SQL, "- CALL a()\n");
-      site.launcher.outcome =
-          launch -> {
-            recordRun(site, "FAILED", "[]", /* dryRun= */ false);
-            return new RunOutcome(true, null, null, false);
-          };
-      assertThat(site.scan())
-          .extracting(RootReport::run, RootReport::runId)
-          .containsExactly(Run.FAILED, "r");
-    }
-  }
-
-  @Test
-  void inClusterModeNoRunIsAFailureUnlessNothingIsSwitchedOn() throws IOException {
-    try (Site site = new Site(Server.H2, directory, "aging_dir: aging")) {
-      site.launcher.outcome = launch -> new RunOutcome(true, null, null, false);
-      site.write(SQL, "- CALL a()\n");
-      assertThat(site.scan().errors()).singleElement().asString().contains("without recording");
-      site.write(SQL, "tasks: []");
-      assertThat(site.scan().errors()).isEmpty();
-    }
-  }
-
-  @Test
   void agingRunsAgainOnceADayHasPassed() throws IOException {
     try (Site site = new Site(Server.H2, directory, "aging_dir: aging")) {
       site.write(SQL, "- CALL a()\n");
@@ -193,8 +167,9 @@ class SubmissionsTest {
       site.launcher.outcome =
           launch -> {
             recordRun(site, "RUNNING", "[]", /* dryRun= */ false);
-            return new RunOutcome(true, null, null, false);
+            throw new IllegalStateException("The watcher dies, and the run lives on.");
           };
+      site.scan();
       site.scan();
       site.scan();
       assertThat(site.webhook.bodies())

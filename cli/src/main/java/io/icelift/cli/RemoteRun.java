@@ -1,0 +1,79 @@
+package io.icelift.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.icelift.alert.Alerts;
+import io.icelift.cli.output.RelayedProgress;
+import io.icelift.cli.output.RunReport;
+import io.icelift.config.MainTask;
+import io.icelift.engine.Cancellation;
+import io.icelift.error.Fault;
+import io.icelift.error.IceliftException;
+import io.icelift.server.launch.Launch;
+import io.icelift.server.launch.SubmittedRuns;
+import io.icelift.server.launch.SubmittedRuns.Ending;
+import io.icelift.settings.Settings;
+import io.icelift.store.ConfigStore;
+import io.icelift.store.Status;
+import java.util.List;
+import java.util.Optional;
+
+/** {@code icelift run}, where the settings name a cluster that only spark-submit can reach. */
+record RemoteRun(Invocation invocation, Workspace workspace, Cancellation cancellation) {
+  /** The runs as the history has them, or else one report of why there was none. */
+  record Result(int exitStatus, List<RunReport> reports) {}
+
+  /**
+   * Empty if the task needs no cluster: it is switched off, or runs on another engine.
+   *
+   * @param arguments those of {@code run}, for the driver
+   */
+  Optional<Result> submit(String mainCode, List<String> arguments) {
+    Settings settings = workspace.settings();
+    Alerts alerts = new Alerts(settings.alertWebhook());
+    boolean alerted = false;
+    try (ConfigStore store = workspace.openStore()) {
+      if (MainTask.parse(store.read(mainCode).main())
+          .filter(main -> main.engineType() == MainTask.EngineType.SPARK)
+          .isEmpty()) {
+        return Optional.empty();
+      }
+      Ending ending = follow(store, Launch.ofCommand(mainCode, arguments));
+      alerted = ending.reported();
+      if (ending.fault() != null) {
+        String run = ending.lastRunId() == null ? "" : "Run " + ending.lastRunId() + ": ";
+        throw new IceliftException(ending.fault(), run + ending.message());
+      }
+      return Optional.of(new Result(ending.exitStatus(), reports(store, mainCode, ending)));
+    } catch (IceliftException e) {
+      if (!alerted) {
+        alerts.send(Alerts.Event.SUBMISSION_FAILED, mainCode, null, e.getMessage());
+      }
+      throw e;
+    }
+  }
+
+  private Ending follow(ConfigStore store, Launch launch) {
+    Settings settings = workspace.settings();
+    if (settings.spark().home() == null) {
+      throw new IceliftException(
+          Fault.USAGE,
+          "The master %s needs your cluster's spark-submit. Set spark.home in the settings."
+              .formatted(settings.spark().master()));
+    }
+    try (RelayedProgress progress = new RelayedProgress(invocation.console())) {
+      return new SubmittedRuns(settings, store).submit(launch, cancellation, progress);
+    }
+  }
+
+  private static List<RunReport> reports(ConfigStore store, String mainCode, Ending ending) {
+    if (ending.runIds().isEmpty()) {
+      String why = requireNonNullElse(ending.message(), "There was nothing to run.");
+      return List.of(
+          new RunReport(null, mainCode, null, Status.SKIPPED, null, null, 0L, why, List.of()));
+    }
+    return ending.runIds().stream()
+        .map(id -> RunReport.of(store.history().find(id).orElseThrow()))
+        .toList();
+  }
+}
