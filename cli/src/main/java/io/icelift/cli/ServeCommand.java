@@ -7,6 +7,7 @@ import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.server.http.ApiServer;
 import io.icelift.server.launch.Launcher;
+import io.icelift.server.schedule.CronRunner;
 import io.icelift.server.schema.SchemaService;
 import io.icelift.server.watch.Watcher;
 import io.icelift.settings.ServerSettings;
@@ -30,6 +31,15 @@ final class ServeCommand implements Action {
       paramLabel = "N",
       description = "Instead of server.port. 0 takes any free one.")
   @Nullable Integer port;
+
+  @Option(names = "--schedule", description = "Run main tasks as their schedule_cron says.")
+  boolean schedule;
+
+  @Option(
+      names = "--max-runs",
+      paramLabel = "N",
+      description = "With --schedule, start at most N runs at a time. Default: 4.")
+  @Nullable Integer maxRuns;
 
   private record Listening(String url, @Nullable String token) {
     @Override
@@ -56,6 +66,10 @@ final class ServeCommand implements Action {
     if (port != null && (port < 0 || port > 65535)) {
       throw new IceliftException(Fault.USAGE, "--port takes a number from 0 to 65535.");
     }
+    if (maxRuns != null && (maxRuns < 1 || !schedule)) {
+      throw new IceliftException(
+          Fault.USAGE, "--max-runs takes 1 or more, and goes with --schedule.");
+    }
     Workspace workspace = invocation.workspace();
     Settings settings = workspace.settings();
     ServerSettings listen =
@@ -75,7 +89,9 @@ final class ServeCommand implements Action {
                 stop,
                 LoggerFactory.getLogger(ServeCommand.class)::info);
         ApiServer server = new ApiServer(listen, store, schema);
-        Watcher unusedWatcher = Watcher.start(settings, store)) {
+        Watcher unusedWatcher = Watcher.start(settings, store);
+        CronRunner unusedRunner =
+            schedule ? CronRunner.start(settings, store, requireNonNullElse(maxRuns, 4)) : null) {
       Listening listening = new Listening(server.url(), server.generatedToken());
       invocation.print(listening, listening::toString);
       stopped.join();

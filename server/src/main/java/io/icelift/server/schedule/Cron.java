@@ -5,6 +5,7 @@ import com.cronutils.model.definition.CronDefinitionBuilder;
 import com.cronutils.model.time.ExecutionTime;
 import com.cronutils.parser.CronParser;
 import java.time.Instant;
+import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
@@ -53,5 +54,13 @@ public final class Cron {
         .nextExecution(start.withZoneSameLocal(ZoneOffset.UTC))
         .map(time -> ZonedDateTime.ofLocal(time.toLocalDateTime(), zone, start.getOffset()))
         .map(ZonedDateTime::toInstant);
+  }
+
+  /** The last firing up to and with a moment, by the wall clock. */
+  Optional<LocalDateTime> latest(Instant until, ZoneId zone) {
+    ZonedDateTime end = until.truncatedTo(ChronoUnit.SECONDS).plusSeconds(1).atZone(zone);
+    return times
+        .lastExecution(end.withZoneSameLocal(ZoneOffset.UTC))
+        .map(ZonedDateTime::toLocalDateTime);
   }
 }

@@ -13,7 +13,13 @@ import io.icelift.store.ConfigStore;
 import io.icelift.store.Firings;
 import java.time.Clock;
 import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -38,10 +44,29 @@ public final class Schedules {
     this.clock = clock;
   }
 
+  /**
+   * A main task whose time has come. Both times are by the wall clock.
+   *
+   * @param first the earliest firing that nobody has claimed
+   * @param latest the last one so far
+   */
+  record Due(
+      String mainCode, LocalDateTime first, LocalDateTime latest, Firings.Mark mark, Instant now) {}
+
   /** Fires those of the selected main tasks whose time has come. Both take a main code. */
   public void fireDue(Predicate<String> selected, Consumer<String> fire) {
+    for (Due due : due(selected)) {
+      if (claim(due)) {
+        fire.accept(due.mainCode());
+      }
+    }
+  }
+
+  /** Those that have waited longest come first. */
+  List<Due> due(Predicate<String> selected) {
     Map<String, Firings.Mark> marks =
         firings.marks().stream().collect(toMap(Firings.Mark::mainKey, identity()));
+    List<Due> due = new ArrayList<>();
     for (MainRow main : firings.mainRows()) {
       String code = Cells.trim(main.mainCode());
       if (!selected.test(code)) {
@@ -55,10 +80,17 @@ public final class Schedules {
         firings.begin(Codes.fold(code), cron, now);
       } else if (!mark.cron().equals(cron)) {
         firings.move(mark, cron, now);
-      } else if (!cron.isEmpty() && isDue(code, mark, now) && firings.claim(mark, now)) {
-        fire.accept(code);
+      } else if (!cron.isEmpty()) {
+        dueAt(code, mark, now).ifPresent(due::add);
       }
     }
+    due.sort(Comparator.comparing(Due::first));
+    return due;
+  }
+
+  /** Whether this caller is the one to run it. */
+  boolean claim(Due due) {
+    return firings.claim(due.mark(), due.now());
   }
 
   /** Whether the main task's {@code task_status} is 0. */
@@ -69,17 +101,26 @@ public final class Schedules {
                 Codes.fold(main.mainCode()).equals(Codes.fold(mainCode)) && isSwitchedOff(main));
   }
 
-  private boolean isDue(String code, Firings.Mark mark, Instant now) {
+  private Optional<Due> dueAt(String code, Firings.Mark mark, Instant now) {
     try {
-      return Cron.parse(mark.cron())
-          .next(mark.handledUntil(), clock.getZone())
+      Cron cron = Cron.parse(mark.cron());
+      ZoneId zone = clock.getZone();
+      return cron.next(mark.handledUntil(), zone)
           .filter(time -> !time.isAfter(now))
-          .isPresent();
+          .map(time -> LocalDateTime.ofInstant(time, zone))
+          .map(
+              first ->
+                  new Due(
+                      code,
+                      first,
+                      cron.latest(now, zone).filter(first::isBefore).orElse(first),
+                      mark,
+                      now));
     } catch (IllegalArgumentException e) {
       if (reported.add(code + " " + mark.cron())) {
         LOG.error("{} is not fired, as its schedule_cron is bad: {}", code, e.getMessage());
       }
-      return false;
+      return Optional.empty();
     }
   }
 
