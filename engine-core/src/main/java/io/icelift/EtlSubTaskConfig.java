@@ -43,4 +43,23 @@ public record EtlSubTaskConfig(
   public TaskKey key() {
     return new TaskKey(mainCode, subCode);
   }
+
+  public EtlSubTaskConfig with(List<PartitionTerm> otherPartitioning, TaskOptions otherOptions) {
+    return new EtlSubTaskConfig(
+        mainCode,
+        subCode,
+        source,
+        target,
+        incrField,
+        customSql,
+        processor,
+        sortOrder,
+        dependsOn,
+        failFast,
+        keyFields,
+        writeMode,
+        otherPartitioning,
+        otherOptions,
+        syntax);
+  }
 }

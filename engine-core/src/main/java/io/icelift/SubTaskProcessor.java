@@ -26,6 +26,14 @@ public interface SubTaskProcessor {
     return false;
   }
 
+  /**
+   * Whether all rows that it moves go through {@link IEngineSession#load} with the row's options,
+   * which applies the option {@code mask}. If not, a row with a mask is refused.
+   */
+  default boolean appliesMasks() {
+    return false;
+  }
+
   /** What keeps this processor from running the row. Asked before any sub-task starts. */
   default List<Problem> validate(EtlSubTaskConfig config) {
     return List.of();

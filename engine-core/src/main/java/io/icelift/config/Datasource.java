@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param driverClass null to find the driver by its URL
  * @param driverProperties passed to the driver beside the user and password
  * @param readTimeout how long the server may stay silent before a read fails
+ * @param maxRowsPerSecond over all readings of a run; zero for no limit
  */
 public record Datasource(
     String name,
@@ -21,7 +22,8 @@ public record Datasource(
     int maxConnections,
     @Nullable String driverClass,
     Map<String, String> driverProperties,
-    Duration readTimeout)
+    Duration readTimeout,
+    int maxRowsPerSecond)
     implements Serializable {
   public Datasource {
     driverProperties = Map.copyOf(driverProperties);

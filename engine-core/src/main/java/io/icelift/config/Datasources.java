@@ -21,7 +21,8 @@ import java.util.function.Function;
 public final class Datasources {
   private static final int DEFAULT_MAX_CONNECTIONS = 8;
   private static final Duration DEFAULT_READ_TIMEOUT = Duration.ofMinutes(10);
-  private static final Set<String> OPTION_KEYS = Set.of("driver", "properties", "read_timeout");
+  private static final Set<String> OPTION_KEYS =
+      Set.of("driver", "properties", "read_timeout", "max_rows_per_second");
 
   private final Map<String, DatasourceRow> rows = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final Map<DatasourceRow, Datasource> parsed = new ConcurrentHashMap<>();
@@ -70,6 +71,8 @@ public final class Datasources {
     properties.forEach((key, value) -> Secrets.registerFromUrl(key + "=" + value));
     String driver = options.scalar("driver", Function.identity());
     Duration readTimeout = options.scalar("read_timeout", Durations::parsePositive);
+    int maxRowsPerSecond =
+        options.scalar("max_rows_per_second", text -> Cells.integer(text, 1, Integer.MAX_VALUE), 0);
     if (url == null || !cells.problems().isEmpty()) {
       throw new IceliftException(
           Fault.CONFIG,
@@ -84,7 +87,8 @@ public final class Datasources {
         Objects.requireNonNullElse(maxConnections, DEFAULT_MAX_CONNECTIONS),
         driver,
         properties,
-        Objects.requireNonNullElse(readTimeout, DEFAULT_READ_TIMEOUT));
+        Objects.requireNonNullElse(readTimeout, DEFAULT_READ_TIMEOUT),
+        maxRowsPerSecond);
   }
 
   private static String url(String text) {

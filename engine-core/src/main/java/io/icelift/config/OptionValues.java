@@ -40,6 +40,14 @@ final class OptionValues {
   OptionValues over(OptionValues defaults) {
     Map<String, OptionValue> merged = new LinkedHashMap<>(defaults.values);
     merged.putAll(values);
+    // A mask for one more column must not take the main task's off the others.
+    if (defaults.values.get("mask") instanceof OptionValue.Mapping inherited
+        && values.get("mask") instanceof OptionValue.Mapping own) {
+      Map<String, OptionValue> both = new LinkedHashMap<>(inherited.entries());
+      both.keySet().removeAll(own.entries().keySet());
+      both.putAll(own.entries());
+      merged.put("mask", new OptionValue.Mapping(both));
+    }
     return new OptionValues(merged, cells);
   }
 
@@ -95,6 +103,38 @@ final class OptionValues {
 
   List<Check> checks() {
     return CheckParser.parse(values.get("checks"), cells);
+  }
+
+  /** As {@link #map}, where passing over a blank entry would lose something. */
+  <T> Map<String, T> filledMap(String key, Function<String, T> parser) {
+    if (values.get(key) instanceof OptionValue.Mapping mapping) {
+      mapping
+          .entries()
+          .forEach(
+              (name, entry) -> {
+                if (entry instanceof OptionValue.Scalar scalar
+                    && Cells.text(scalar.text()) == null) {
+                  cells.refuse(
+                      "options." + key + "." + name, null, "write a value, or remove the entry.");
+                }
+              });
+    }
+    return map(key, parser);
+  }
+
+  /**
+   * Where a secret is. The secret itself is refused, as a row's options are versioned and shown.
+   */
+  @Nullable String secretReference(String key) {
+    String text = scalar(key, Function.identity());
+    if (text != null && !SecretReferences.isReference(text)) {
+      cells.refuse(
+          "options." + key,
+          Secrets.MASK,
+          "a secret must not stand in the row. Write \"${env:NAME}\" or \"${file:PATH}\", and choose a new one.");
+      return null;
+    }
+    return text;
   }
 
   /** The values of all other keys as strings, numbers, booleans, lists and maps. */

@@ -25,6 +25,33 @@ public sealed interface SourceRef {
     }
   }
 
+  /**
+   * Tables of one shape, each of which may be in any of the datasources.
+   *
+   * @param pattern {@code source_db} and {@code source_table} as typed
+   */
+  record Sharded(String pattern, List<Datasource> datasources, List<List<String>> tables)
+      implements SourceRef {
+    public Sharded {
+      datasources = List.copyOf(datasources);
+      tables = List.copyOf(tables);
+      if (datasources.stream().map(Datasource::syntax).distinct().count() > 1) {
+        throw new IllegalArgumentException(
+            "covers databases of different kinds. Narrow the pattern, or load each kind in a sub-task of its own.");
+      }
+    }
+
+    @Override
+    public SqlSyntax syntax() {
+      return datasources.get(0).syntax();
+    }
+
+    @Override
+    public String toString() {
+      return pattern;
+    }
+  }
+
   /** Its conditions are in the engine's syntax. */
   record Lake(TableName name, SqlSyntax syntax) implements SourceRef {
 

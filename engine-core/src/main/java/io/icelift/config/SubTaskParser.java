@@ -120,8 +120,24 @@ public final class SubTaskParser {
               + String.join(".", name)
               + " needs a datasource. Name one here or in the main task; a lake table is written catalog.namespace.table.");
     }
-    return cells.parse(
-        "source_db", sourceDb, text -> new SourceRef.Database(datasource(text), name));
+    List<List<String>> tables =
+        cells.parse("source_table", row.sourceTable(), text -> ShardPatterns.expand(name));
+    return tables == null
+        ? null
+        : cells.parse("source_db", sourceDb, text -> inDatabase(text, name, tables));
+  }
+
+  private SourceRef inDatabase(String sourceDb, List<String> name, List<List<String>> tables) {
+    boolean several = ShardPatterns.isPattern(sourceDb) && !datasources.names().contains(sourceDb);
+    if (!several && name.stream().noneMatch(ShardPatterns::hasRange)) {
+      return new SourceRef.Database(datasource(sourceDb), name);
+    }
+    List<String> names =
+        several ? ShardPatterns.datasources(sourceDb, datasources.names()) : List.of(sourceDb);
+    return new SourceRef.Sharded(
+        sourceDb + "." + String.join(".", name),
+        names.stream().map(this::datasource).toList(),
+        tables);
   }
 
   private Datasource datasource(String name) {

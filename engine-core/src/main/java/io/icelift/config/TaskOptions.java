@@ -22,6 +22,7 @@ public record TaskOptions(
     List<String> columns,
     List<String> excludeColumns,
     Map<String, Type> columnTypes,
+    ColumnOptions columnOptions,
     InvalidValues invalidValues,
     SchemaDrift schemaDrift,
     boolean upkeep,
@@ -42,6 +43,10 @@ public record TaskOptions(
           "columns",
           "exclude_columns",
           "column_types",
+          "mask",
+          "mask_key",
+          "add_columns",
+          "shard_column",
           "invalid_values",
           "schema_drift",
           "upkeep",
@@ -65,24 +70,34 @@ public record TaskOptions(
     return TaskOptionsParser.parse(OptionValues.parse(null, new Cells()));
   }
 
-  public TaskOptions withoutColumnTypes() {
-    return with(Map.of(), splitBy);
+  /** A query computes with its tables' own types; {@code column_types} applies to its result. */
+  public TaskOptions forTablesOfQuery() {
+    return with(replaceWhere, Map.of(), columnOptions.feedingQuery(), splitBy);
   }
 
   public TaskOptions withoutSplitBy() {
-    return with(columnTypes, null);
+    return with(replaceWhere, columnTypes, columnOptions, null);
   }
 
-  private TaskOptions with(Map<String, Type> types, @Nullable String splitColumn) {
+  public TaskOptions scoped(String scope, ColumnOptions otherColumnOptions) {
+    return with(scope, columnTypes, otherColumnOptions, splitBy);
+  }
+
+  private TaskOptions with(
+      @Nullable String scope,
+      Map<String, Type> types,
+      ColumnOptions rules,
+      @Nullable String splitColumn) {
     return new TaskOptions(
         lookback,
         onChange,
         syncDeletes,
-        replaceWhere,
+        scope,
         allowEmpty,
         columns,
         excludeColumns,
         types,
+        rules,
         invalidValues,
         schemaDrift,
         upkeep,

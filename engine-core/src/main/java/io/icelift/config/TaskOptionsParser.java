@@ -23,6 +23,7 @@ final class TaskOptionsParser {
         values.names("columns"),
         values.names("exclude_columns"),
         values.map("column_types", TypeNames::parse),
+        ColumnOptions.parse(values),
         values.scalar(
             "invalid_values",
             text -> Cells.choice(text, TaskOptions.InvalidValues.class),

@@ -6,7 +6,14 @@ import java.util.Locale;
 public enum WriteMode {
   REPLACE,
   UPSERT,
-  APPEND;
+  APPEND,
+  /** A replace of the business date's partition. */
+  SNAPSHOT;
+
+  /** Whether the rows in scope go, whatever comes in. */
+  public boolean replaces() {
+    return this == REPLACE || this == SNAPSHOT;
+  }
 
   @Override
   public String toString() {

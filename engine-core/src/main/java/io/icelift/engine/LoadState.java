@@ -1,6 +1,7 @@
 package io.icelift.engine;
 
 import io.icelift.watermark.Watermark;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -34,6 +35,9 @@ public record LoadState(
    * @param columns lower-case name and type of each loaded column
    * @param fieldIds the target's field for each of those names, which another may take over
    * @param complete the columns that have been loaded ever since the last full load
+   * @param masks by lower-case column, a hash with the id of its key
+   * @param bizDate the one date that the rows stand for, if a load of another would replace them
+   * @param shards a digest of each shard's server, by the shard's name
    */
   public record Definition(
       String fingerprint,
@@ -41,16 +45,27 @@ public record LoadState(
       List<String> key,
       Map<String, String> columns,
       Map<String, Integer> fieldIds,
-      List<String> complete) {
+      List<String> complete,
+      Map<String, String> masks,
+      @Nullable LocalDate bizDate,
+      Map<String, String> shards) {
     public Definition {
       key = List.copyOf(key);
       columns = Map.copyOf(columns);
       fieldIds = Map.copyOf(fieldIds);
       complete = List.copyOf(complete);
+      masks = Map.copyOf(masks);
+      shards = Map.copyOf(shards);
+    }
+
+    public Definition withColumns(
+        Map<String, String> types, Map<String, Integer> ids, List<String> everLoaded) {
+      return new Definition(
+          fingerprint, selection, key, types, ids, everLoaded, masks, bizDate, shards);
     }
 
     public Definition withFieldIds(Map<String, Integer> ids) {
-      return new Definition(fingerprint, selection, key, columns, ids, complete);
+      return withColumns(columns, ids, complete);
     }
   }
 }

@@ -3,8 +3,9 @@ package io.icelift.engine;
 import io.icelift.config.TaskKey;
 import java.io.Serializable;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** How incoming rows meet the target's. Columns are named as in {@link Rows#schema}. */
+/** How incoming rows meet the target's. Columns are named as in {@link LoadPlan#columns}. */
 public sealed interface Matching extends Serializable {
   /** Every incoming row is written. */
   record None() implements Matching {}
@@ -16,17 +17,22 @@ public sealed interface Matching extends Serializable {
    * @param keyIsSourceKey whether the source holds one row per key, so that what it gives is always
    *     the latest version
    * @param keysPerScope whether a row outside the scope is another row, even if it has the same key
+   * @param labels added columns, such as the load time, that do not count when rows are compared
+   * @param shardColumn set where the key lacks it: rows of one key from two shards fail the load
    */
   record ByKey(
       List<String> key,
       List<String> version,
       boolean keyIsSourceKey,
       boolean keysPerScope,
-      Presence presence)
+      Presence presence,
+      List<String> labels,
+      @Nullable String shardColumn)
       implements Matching {
     public ByKey {
       key = List.copyOf(key);
       version = List.copyOf(version);
+      labels = List.copyOf(labels);
     }
   }
 

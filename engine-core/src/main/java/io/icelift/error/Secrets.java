@@ -19,7 +19,7 @@ public final class Secrets {
   private static final String KEY =
       "(?<![\\w.-])(?=[\\w.-]*?(?:password|passwd|pwd|secret|credential|authorization"
           + "|token(?![\\w.-])|sas-token|connection-string"
-          + "|(?:access|account|api|client|encryption|master|private|shared|signing|sse)[-._]?key))"
+          + "|(?:access|account|api|client|encryption|mask|master|private|shared|signing|sse)[-._]?key))"
           + "[\\w.-]++(?<!encoding|provider|type|enabled)";
 
   private static final Pattern SECRET_KEY = Pattern.compile("(?i)" + KEY);

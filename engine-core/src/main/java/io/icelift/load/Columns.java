@@ -2,13 +2,13 @@ package io.icelift.load;
 
 import static java.util.stream.Collectors.toSet;
 
+import io.icelift.column.Mask;
 import io.icelift.config.TaskOptions;
 import io.icelift.engine.SourceDescription;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.error.Problem;
 import io.icelift.error.Suggestions;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -18,10 +18,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the columns that a config names. Names match whatever their case. */
 public final class Columns {
@@ -69,16 +71,28 @@ public final class Columns {
     return find(schema, name).orElseThrow(() -> missing(names(schema), name, configColumn, owner));
   }
 
-  /** What {@code columns} and {@code exclude_columns} leave of a source or query. */
+  static List<String> known(Schema all, Map<String, String> unreadable) {
+    return Stream.concat(names(all).stream(), unreadable.keySet().stream()).toList();
+  }
+
+  /**
+   * What {@code columns}, {@code exclude_columns} and dropping masks leave of a source or query.
+   */
   static Schema select(
-      Schema all, Map<String, String> unreadable, TaskOptions options, String owner) {
-    List<String> known = new ArrayList<>(names(all));
-    known.addAll(unreadable.keySet());
+      Schema all,
+      Map<String, String> unreadable,
+      TaskOptions options,
+      @Nullable String shardColumn,
+      String owner) {
+    List<String> known = known(all, unreadable);
     Set<String> wanted = folded(options.columns(), known, "options.columns", owner);
     Set<String> excluded =
         folded(options.excludeColumns(), known, "options.exclude_columns", owner);
     Predicate<String> selected =
-        name -> (wanted.isEmpty() || wanted.contains(fold(name))) && !excluded.contains(fold(name));
+        name ->
+            (wanted.isEmpty() || wanted.contains(fold(name)) || name.equals(shardColumn))
+                && !excluded.contains(fold(name))
+                && options.columnOptions().masks().get(fold(name)) != Mask.DROP;
     Set<String> seen = new HashSet<>();
     for (String name : known.stream().filter(selected).toList()) {
       requireReadable(name, unreadable, owner);

@@ -4,10 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import io.icelift.EtlSubTaskConfig;
+import io.icelift.column.AddedColumn;
+import io.icelift.column.ColumnRules;
 import io.icelift.config.SourceRef;
 import io.icelift.config.TaskOptions;
 import io.icelift.config.WriteMode;
 import io.icelift.engine.LoadState;
+import io.icelift.engine.ShardedSource;
 import io.icelift.error.Secrets;
 import io.icelift.sql.SqlScripts;
 import io.icelift.sql.Variables;
@@ -20,11 +23,14 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
 
 /** Notices that what defines a target's rows has changed since they were loaded. */
 final class Definitions {
+  private static final int SERVER_DIGITS = 8;
+
   private Definitions() {}
 
   /**
@@ -47,13 +53,16 @@ final class Definitions {
     String scope = Objects.requireNonNullElse(options.replaceWhere(), "");
     String fingerprint =
         digest(
-            List.of(
-                identity(input),
-                dependsOnZone ? run.zone().normalized().getId() : "",
-                Columns.fold(Objects.requireNonNullElse(config.incrField(), "")),
-                mode.toString(),
-                SqlScripts.normalized(sql.text(), sql.syntax()),
-                SqlScripts.normalized(scope, config.syntax())));
+            Stream.concat(
+                    Stream.of(
+                        identity(input),
+                        dependsOnZone ? run.zone().normalized().getId() : "",
+                        Columns.fold(Objects.requireNonNullElse(config.incrField(), "")),
+                        mode.toString(),
+                        SqlScripts.normalized(sql.text(), sql.syntax()),
+                        SqlScripts.normalized(scope, config.syntax())),
+                    constants(input.rules()))
+                .toList());
     // The date in a column labels the load. A parameter there goes into every row's value.
     String selection =
         digest(
@@ -76,7 +85,10 @@ final class Definitions {
         key.stream().map(Columns::fold).sorted().toList(),
         columns,
         fieldIds(target, columns.keySet()),
-        List.copyOf(columns.keySet()));
+        List.copyOf(columns.keySet()),
+        Masks.fingerprints(input.rules()),
+        Dates.standsForOneDate(input, mode) ? run.bizDate() : null,
+        servers(input));
   }
 
   /**
@@ -85,8 +97,9 @@ final class Definitions {
    */
   static Optional<String> change(
       LoadState.Definition old, LoadState.Definition now, WriteMode mode) {
-    if (!old.fingerprint().equals(now.fingerprint())) {
-      return Optional.of("the source, incr_field, write mode or SQL changed");
+    if (!old.fingerprint().equals(now.fingerprint())
+        || !now.shards().entrySet().containsAll(old.shards().entrySet())) {
+      return Optional.of("the source, incr_field, write mode, SQL or an added constant changed");
     }
     for (String column : new TreeSet<>(now.columns().keySet())) {
       String oldType = old.columns().get(column);
@@ -107,21 +120,13 @@ final class Definitions {
     fieldIds.entrySet().retainAll(old.fieldIds().entrySet());
     Map<String, String> columns = new HashMap<>(old.columns());
     columns.keySet().retainAll(fieldIds.keySet());
-    return new LoadState.Definition(
-        old.fingerprint(),
-        old.selection(),
-        old.key(),
-        columns,
-        fieldIds,
-        old.complete().stream().filter(columns::containsKey).toList());
+    return old.withColumns(
+        columns, fieldIds, old.complete().stream().filter(columns::containsKey).toList());
   }
 
   /** The new definition, for a load that leaves old rows as they are. */
   static LoadState.Definition continuing(LoadState.Definition old, LoadState.Definition now) {
-    return new LoadState.Definition(
-        now.fingerprint(),
-        now.selection(),
-        now.key(),
+    return now.withColumns(
         now.columns(),
         now.fieldIds(),
         now.complete().stream().filter(old.complete()::contains).toList());
@@ -135,16 +140,44 @@ final class Definitions {
   }
 
   // Nested types print their field ids, which say nothing about the rows.
-  private static String typeName(Type type) {
+  static String typeName(Type type) {
     return type.toString().replaceAll("\\d+: ", "");
   }
 
+  private static Stream<String> constants(ColumnRules rules) {
+    return rules.added().stream()
+        .filter(column -> column.kind() == AddedColumn.Kind.CONSTANT)
+        .map(column -> Columns.fold(column.name()) + "=" + column.text())
+        .sorted();
+  }
+
+  private static Map<String, String> servers(LoadInput input) {
+    Map<String, String> servers = new HashMap<>();
+    if (input.source() instanceof ShardedSource source) {
+      source
+          .shards()
+          .forEach(
+              shard ->
+                  servers.put(
+                      shard.name(),
+                      digest(List.of(server(shard.ref()))).substring(0, SERVER_DIGITS)));
+    }
+    return servers;
+  }
+
   // Credentials and driver settings can change without the rows changing.
+  private static String server(SourceRef.Database table) {
+    return Secrets.redactUrls(table.datasource().jdbcUrl()).replaceFirst("\\?.*", "");
+  }
+
   private static String identity(LoadInput input) {
+    if (input.source() instanceof ShardedSource) {
+      // One more shard changes nothing about the rows of the others.
+      return "shards";
+    }
     String table = input.source() == null ? "" : input.source().description().name();
     if (input.config().source() instanceof SourceRef.Database database && !table.isEmpty()) {
-      String server = Secrets.redactUrls(database.datasource().jdbcUrl()).replaceFirst("\\?.*", "");
-      return server + table.substring(database.datasource().name().length());
+      return server(database) + table.substring(database.datasource().name().length());
     }
     return table;
   }

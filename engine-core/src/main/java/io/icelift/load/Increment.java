@@ -2,6 +2,7 @@ package io.icelift.load;
 
 import io.icelift.config.Lookback;
 import io.icelift.engine.Observation;
+import io.icelift.engine.ShardedSource;
 import io.icelift.engine.SourceTable;
 import io.icelift.error.Problem;
 import io.icelift.watermark.Mark;
@@ -9,7 +10,10 @@ import io.icelift.watermark.Watermark;
 import io.icelift.watermark.WatermarkRules;
 import io.icelift.watermark.Window;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param notes what limits the protection against late commits
  */
 record Increment(Window window, Watermark next, @Nullable Mark last, List<String> notes) {
+  private static final int MOST_SHARD_NOTES = 3;
 
   /**
    * Fixes the window and the next watermark, before any row is read.
@@ -28,6 +33,9 @@ record Increment(Window window, Watermark next, @Nullable Mark last, List<String
    */
   static Increment after(
       @Nullable Watermark previous, SourceTable source, IncrColumn incr, Lookback lookback) {
+    if (source instanceof ShardedSource sharded) {
+      return ofShards(previous, sharded, incr, lookback);
+    }
     if (lookback.values() > 0 && incr.kind() != Mark.Kind.INTEGER) {
       throw new Problem(
               "options.lookback",
@@ -63,6 +71,29 @@ record Increment(Window window, Watermark next, @Nullable Mark last, List<String
         WatermarkRules.next(incr.name(), previous, observed, lookback),
         observed.largestOfAll(),
         notes);
+  }
+
+  /** Each shard has its own clock, counter and open transactions. */
+  private static Increment ofShards(
+      @Nullable Watermark previous, ShardedSource source, IncrColumn incr, Lookback lookback) {
+    Map<String, Window> windows = new HashMap<>();
+    Map<String, Watermark> next = new HashMap<>();
+    List<String> notes = new ArrayList<>();
+    Mark last = null;
+    for (ShardedSource.Shard shard : source.shards()) {
+      Increment own =
+          after(previous == null ? null : previous.of(shard.name()), shard.table(), incr, lookback);
+      windows.put(shard.name(), own.window);
+      next.put(shard.name(), own.next);
+      own.notes.forEach(note -> notes.add("Shard " + shard.name() + ": " + note));
+      last = Mark.largest(Stream.of(last, own.last));
+    }
+    List<String> shown = new ArrayList<>(notes.stream().limit(MOST_SHARD_NOTES).toList());
+    if (notes.size() > shown.size()) {
+      shown.add("Further notes on shards, left out here: " + (notes.size() - shown.size()) + ".");
+    }
+    return new Increment(
+        Window.ofShards(incr.name(), windows), Watermark.ofShards(incr.name(), next), last, shown);
   }
 
   /** A range that the user chose. It leaves the watermark where it is. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.icelift.EtlSubTaskConfig;
 import io.icelift.Transform;
+import io.icelift.column.ColumnRules;
 import io.icelift.config.TaskOptions;
 import io.icelift.config.WriteMode;
 import io.icelift.engine.EngineTask;
@@ -55,13 +56,18 @@ final class LoadPlanner {
 
   /** Reads from the source and the catalog, and writes nothing. */
   static LoadPlan plan(
-      EngineTask engine, EtlSubTaskConfig config, Transform transform, Preflight preflight) {
+      EngineTask engine, EtlSubTaskConfig row, Transform transform, Preflight preflight) {
     RunContext run = preflight.run();
-    List<EtlSubTaskConfig> otherWriters = preflight.otherWriters(config);
-    List<Problem> problems = new ArrayList<>(LoadRules.problems(config, transform));
-    problems.addAll(LoadRules.sharingProblems(config, otherWriters, run.fullRefresh()));
+    List<EtlSubTaskConfig> otherWriters = preflight.otherWriters(row);
+    List<Problem> problems = new ArrayList<>(LoadRules.problems(row, transform));
+    problems.addAll(LoadRules.sharingProblems(row, otherWriters, run.fullRefresh()));
     if (!problems.isEmpty()) {
       throw Problem.failure(problems);
+    }
+    EtlSubTaskConfig config = row;
+    if (row.writeMode() == WriteMode.SNAPSHOT) {
+      Dates.requireRecent(run);
+      config = Dates.asScopedReplace(row);
     }
     // The target comes first: a load that lands in between then fences this one off, instead of
     // being overwritten with an older reading of the source.
@@ -77,7 +83,11 @@ final class LoadPlanner {
       chosen =
           input.incr() == null ? WriteMode.REPLACE : keyless ? WriteMode.APPEND : WriteMode.UPSERT;
     }
+    if (input.incr() != null) {
+      input.requireShardColumn(input.columns());
+    }
     if (chosen == WriteMode.UPSERT && key.isEmpty()) {
+      input.refuseMaskedPrimaryKey();
       String cause =
           input.primaryKey().isEmpty()
               ? "the source has no primary key"
@@ -98,15 +108,15 @@ final class LoadPlanner {
 
   private LoadPlan plan() {
     checkQuery();
-    boolean clears = mode == WriteMode.REPLACE || run.fullRefresh();
+    boolean clears = mode.replaces() || run.fullRefresh();
     String scope = scope();
     LoadState last = target.state(config.key());
+    notes.addAll(new EarlierRows(input, run, target, last, holdsUnknownRows()).check(mode));
     SchemaChange change = target.changeFor(shape(scope, last == null ? null : last.definition()));
-    Schema loaded =
-        new Schema(
-            input.columns().columns().stream()
-                .filter(column -> Columns.find(change.result(), column.name()).isPresent())
-                .toList());
+    Schema loaded = within(change.result(), input.columns());
+    if (input.incr() != null) {
+      input.requireShardColumn(loaded);
+    }
     if (target.schema() != null) {
       notes.addAll(change.steps());
     }
@@ -133,8 +143,8 @@ final class LoadPlanner {
     MatchingPlanner matcher = new MatchingPlanner(input, loaded, otherWriters);
     Matching matching =
         switch (mode) {
-          case REPLACE -> new Matching.None();
-          case UPSERT -> matcher.forUpsert(key, clears);
+          case REPLACE, SNAPSHOT -> matcher.forReplace(key);
+          case UPSERT -> matcher.forUpsert(key, clears, old);
           case APPEND -> matcher.forAppend(definition.complete(), clears);
         };
     // A backfill reads too little to settle a changed definition.
@@ -148,7 +158,8 @@ final class LoadPlanner {
     return new LoadPlan(
         config.key(),
         mode,
-        rows(loaded, increment),
+        rows(within(loaded, input.read()), increment),
+        rulesFor(loaded),
         target,
         change,
         matching,
@@ -157,6 +168,24 @@ final class LoadPlanner {
         config.options().invalidValues(),
         state,
         notes);
+  }
+
+  /** The columns that another schema has too. */
+  private static Schema within(Schema other, Schema columns) {
+    return new Schema(
+        columns.columns().stream()
+            .filter(column -> Columns.find(other, column.name()).isPresent())
+            .toList());
+  }
+
+  private ColumnRules rulesFor(Schema loaded) {
+    ColumnRules all = input.rules();
+    return new ColumnRules(
+        all.masks(),
+        all.key(),
+        all.added().stream()
+            .filter(column -> Columns.find(loaded, column.name()).isPresent())
+            .toList());
   }
 
   private void checkQuery() {
@@ -196,7 +225,7 @@ final class LoadPlanner {
             || (mode == WriteMode.REPLACE
                 && scope == null
                 && input.query() == null
-                && key.equals(input.sourceKey()));
+                && key.equals(input.defaultKey()));
     SourceTable source = input.source();
     return new TableShape(
         Columns.retyped(input.columns(), options.columnTypes()),

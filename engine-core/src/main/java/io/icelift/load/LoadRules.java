@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import io.icelift.EtlSubTaskConfig;
 import io.icelift.Transform;
+import io.icelift.column.Mask;
+import io.icelift.config.ColumnOptions;
 import io.icelift.config.WriteMode;
 import io.icelift.error.Problem;
 import io.icelift.sql.Variables;
@@ -56,6 +58,14 @@ public final class LoadRules {
                 "an incremental query must read ${source} or use ${watermark_from}. Add one, or clear incr_field."));
       }
     }
+    ColumnOptions columns = config.options().columnOptions();
+    if (columns.masks().containsValue(Mask.HASH) && columns.maskKey() == null) {
+      problems.add(
+          new Problem(
+              "options.mask_key",
+              null,
+              "a hash needs a secret key, or anyone could try all values. Write mask_key: \"${env:NAME}\" or \"${file:PATH}\"."));
+    }
     if (config.options().syncDeletes() && usesWatermarkVariables(config, transform)) {
       problems.add(
           new Problem(
@@ -83,8 +93,7 @@ public final class LoadRules {
       return List.of();
     }
     String deletes;
-    if (config.writeMode() == WriteMode.REPLACE
-        || (config.writeMode() == null && config.incrField() == null)) {
+    if (config.writeMode() == null ? config.incrField() == null : config.writeMode().replaces()) {
       deletes = "a replace";
     } else if (config.options().syncDeletes()) {
       deletes = "sync_deletes";
@@ -109,7 +118,8 @@ public final class LoadRules {
   }
 
   static boolean isIncremental(EtlSubTaskConfig config) {
-    return config.incrField() != null && config.writeMode() != WriteMode.REPLACE;
+    return config.incrField() != null
+        && (config.writeMode() == null || !config.writeMode().replaces());
   }
 
   private static boolean usesWatermarkVariables(EtlSubTaskConfig config, Transform transform) {

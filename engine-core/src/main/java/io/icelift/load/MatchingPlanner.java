@@ -1,6 +1,8 @@
 package io.icelift.load;
 
 import io.icelift.EtlSubTaskConfig;
+import io.icelift.column.AddedColumn;
+import io.icelift.engine.LoadState;
 import io.icelift.engine.Matching;
 import io.icelift.engine.QueryShape;
 import io.icelift.error.IceliftException;
@@ -11,6 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides how a load's rows meet its target's.
@@ -29,12 +32,26 @@ record MatchingPlanner(LoadInput input, Schema loaded, List<EtlSubTaskConfig> ot
             .anyMatch(other -> !Objects.equals(other.source(), config.source()));
   }
 
-  Matching forUpsert(List<String> key, boolean clears) {
+  /** Keys are matched only to find those that two shards share. */
+  Matching forReplace(List<String> key) {
+    String shard = shardOutside(key);
+    return shard == null
+            || input.query() != null
+            || !isSourceKey(key, shard)
+            || !key.stream().allMatch(this::isLoaded)
+        ? new Matching.None()
+        : new Matching.ByKey(
+            key, List.of(), true, false, Matching.Presence.ASSUMED, List.of(), shard);
+  }
+
+  /** Takes the definition of the rows that stay, if any do. */
+  Matching forUpsert(List<String> key, boolean clears, LoadState.@Nullable Definition old) {
     key.forEach(
         name ->
             Columns.require(loaded, name, "key_fields", String.valueOf(input.config().target())));
     Optional<String> incr = loadedIncr();
-    boolean keyIsSourceKey = !input.sourceKey().isEmpty() && key.containsAll(input.sourceKey());
+    String shard = shardOutside(key);
+    boolean keyIsSourceKey = isSourceKey(key, shard);
     if (!keyIsSourceKey && input.query() == null && input.incr() != null && incr.isEmpty()) {
       throw incrNotLoaded("to tell the latest row of a key");
     }
@@ -43,7 +60,7 @@ record MatchingPlanner(LoadInput input, Schema loaded, List<EtlSubTaskConfig> ot
         incr.isEmpty()
             ? List.of()
             : Stream.concat(incr.stream(), input.sourceKey().stream())
-                .filter(this::isLoaded)
+                .filter(name -> isLoaded(name) && !input.rules().masks().containsKey(name))
                 .distinct()
                 .toList();
     return new Matching.ByKey(
@@ -51,7 +68,34 @@ record MatchingPlanner(LoadInput input, Schema loaded, List<EtlSubTaskConfig> ot
         version,
         keyIsSourceKey,
         keysPerScope(input.config(), otherWriters),
-        presence(key, clears));
+        presence(key, clears),
+        labels(old),
+        shard);
+  }
+
+  /** One that the rows lack so far does count, so that they all get it. */
+  private List<String> labels(LoadState.@Nullable Definition old) {
+    return input.rules().added().stream()
+        .filter(column -> column.kind() != AddedColumn.Kind.CONSTANT)
+        .map(AddedColumn::name)
+        .filter(
+            name ->
+                isLoaded(name) && (old == null || old.columns().containsKey(Columns.fold(name))))
+        .toList();
+  }
+
+  private @Nullable String shardOutside(List<String> key) {
+    return input
+        .loadedShard()
+        .filter(column -> isLoaded(column) && !key.contains(column))
+        .orElse(null);
+  }
+
+  /** A key that is in two shards fails the load, so it need only be unique within each. */
+  private boolean isSourceKey(List<String> key, @Nullable String shard) {
+    return !input.sourceKey().isEmpty()
+        && input.sourceKey().stream()
+            .allMatch(column -> key.contains(column) || column.equals(shard));
   }
 
   /**
@@ -86,6 +130,11 @@ record MatchingPlanner(LoadInput input, Schema loaded, List<EtlSubTaskConfig> ot
     Set<QueryShape.Influence> influences =
         query == null ? Set.of() : query.influences().getOrDefault(column, Set.of());
     boolean windowed = input.incr() != null;
+    AddedColumn.Kind added =
+        input.rules().added(column).map(AddedColumn::kind).orElse(AddedColumn.Kind.CONSTANT);
+    if (added != AddedColumn.Kind.CONSTANT) {
+      return added == AddedColumn.Kind.VARIABLE && !windowed;
+    }
     return influences.stream()
         .noneMatch(
             influence ->

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param zone the business zone
  * @param from {@code --from} as typed; its type is each sub-task's incr_field's
  * @param to {@code --to} as typed
+ * @param force whether to load a date that a snapshot or a replace would refuse
  */
 public record RunContext(
     String runId,
@@ -27,9 +28,24 @@ public record RunContext(
     boolean fullRefresh,
     @Nullable String from,
     @Nullable String to,
-    boolean dryRun) {
+    boolean dryRun,
+    boolean force) {
   public RunContext {
     parameters = Map.copyOf(parameters);
+  }
+
+  /** Of a run that is not forced. */
+  public RunContext(
+      String runId,
+      long configVersion,
+      ZoneId zone,
+      LocalDate bizDate,
+      Map<String, String> parameters,
+      boolean fullRefresh,
+      @Nullable String from,
+      @Nullable String to,
+      boolean dryRun) {
+    this(runId, configVersion, zone, bizDate, parameters, fullRefresh, from, to, dryRun, false);
   }
 
   Variables variables() {

@@ -47,7 +47,7 @@ public final class Watermarks {
     }
     IncrColumn incr =
         IncrColumn.of(
-            engine.source(source, config.options()).description(),
+            ShardLookup.open(engine, source, config.options()).description(),
             requireNonNull(config.incrField()));
     Mark mark = incr.parse("watermark", value, run.zone());
     Watermark watermark = new Watermark(incr.name(), mark, mark, null, null);

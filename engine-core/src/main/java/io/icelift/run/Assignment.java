@@ -33,7 +33,7 @@ record Assignment(RunRequest request, @Nullable String resumes, Set<String> fini
     return new Assignment(request, null, Set.of());
   }
 
-  static Assignment resuming(RunRow last, RunHistory history) {
+  static Assignment resuming(RunRow last, RunHistory history, boolean force) {
     if (last.parameters().values().stream().anyMatch(value -> value.contains(Secrets.MASK))) {
       throw new IceliftException(
           Fault.USAGE,
@@ -53,7 +53,8 @@ record Assignment(RunRequest request, @Nullable String resumes, Set<String> fini
             last.rangeFrom(),
             last.rangeTo(),
             false,
-            last.dryRun()),
+            last.dryRun(),
+            force),
         first,
         history.succeededSince(last.mainCode(), first));
   }
@@ -79,7 +80,8 @@ record Assignment(RunRequest request, @Nullable String resumes, Set<String> fini
         request.fullRefresh(),
         request.from(),
         request.to(),
-        request.dryRun());
+        request.dryRun(),
+        request.force());
   }
 
   RunRow toRow(String mainCode, long runNumber, RunContext run) {

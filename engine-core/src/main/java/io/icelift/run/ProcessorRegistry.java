@@ -94,6 +94,10 @@ public final class ProcessorRegistry {
         && builtIn.containsValue(found.processor());
   }
 
+  boolean isBuiltIn(SubTaskProcessor processor) {
+    return builtIn.containsValue(processor);
+  }
+
   boolean supportsDryRun(EtlSubTaskConfig config) {
     return resolve(config) instanceof Resolution.Found found && found.processor().supportsDryRun();
   }

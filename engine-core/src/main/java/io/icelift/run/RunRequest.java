@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param bizDate null for yesterday in the business zone
  * @param waits whether to wait for a live run of the same task instead of failing
  * @param dryRun whether to only preview the maintenance sub-tasks, and leave the others out
+ * @param force whether to load a date that a snapshot or a replace would refuse
  */
 public record RunRequest(
     String mainCode,
@@ -30,7 +31,8 @@ public record RunRequest(
     @Nullable String from,
     @Nullable String to,
     boolean waits,
-    boolean dryRun) {
+    boolean dryRun,
+    boolean force) {
   public RunRequest {
     subCodes = List.copyOf(subCodes);
     parameters = Map.copyOf(parameters);
@@ -61,6 +63,32 @@ public record RunRequest(
     checkParameterNames(parameters.keySet());
   }
 
+  /** A run that is not forced. */
+  public RunRequest(
+      String mainCode,
+      List<String> subCodes,
+      @Nullable LocalDate bizDate,
+      Map<String, String> parameters,
+      boolean resume,
+      boolean fullRefresh,
+      @Nullable String from,
+      @Nullable String to,
+      boolean waits,
+      boolean dryRun) {
+    this(
+        mainCode,
+        subCodes,
+        bizDate,
+        parameters,
+        resume,
+        fullRefresh,
+        from,
+        to,
+        waits,
+        dryRun,
+        false);
+  }
+
   /** A run that writes. */
   public RunRequest(
       String mainCode,
@@ -78,6 +106,11 @@ public record RunRequest(
   /** A plain run of the whole task. */
   public static RunRequest of(String mainCode) {
     return new RunRequest(mainCode, List.of(), null, Map.of(), false, false, null, null, false);
+  }
+
+  RunRequest on(LocalDate day) {
+    return new RunRequest(
+        mainCode, subCodes, day, parameters, resume, fullRefresh, from, to, waits, dryRun, force);
   }
 
   private static void checkParameterNames(Set<String> names) {

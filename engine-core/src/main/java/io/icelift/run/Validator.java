@@ -2,6 +2,7 @@ package io.icelift.run;
 
 import io.icelift.EtlSubTaskConfig;
 import io.icelift.SubTaskProcessor;
+import io.icelift.config.ColumnOptions;
 import io.icelift.config.CustomSql;
 import io.icelift.config.OptionKeys;
 import io.icelift.config.SubTaskParser;
@@ -15,10 +16,14 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Finds all that is wrong with a run's rows before any of them starts. */
 final class Validator {
+  private static final Pattern CREATES_FROM_QUERY =
+      Pattern.compile("(?i)\\bAS[\\s(]+(?:SELECT|WITH|FROM|TABLE)\\b");
+
   private final ParsedTask task;
   private final ProcessorRegistry registry;
   private final Engine engine;
@@ -67,6 +72,7 @@ final class Validator {
     } else if (resolution instanceof ProcessorRegistry.Resolution.Found found) {
       processor = found.processor();
       problems.addAll(ask(processor, it -> ownUnknownKeys(row, it)));
+      problems.addAll(ask(processor, it -> ignoredMask(row, it)));
       ask(processor, it -> it.validate(config)).stream()
           .filter(problem -> !followsFromBadCell(problem, row))
           .forEach(problems::add);
@@ -121,6 +127,26 @@ final class Validator {
     Set<String> keys = new HashSet<>(row.optionKeys());
     keys.removeAll(task.main().optionKeys());
     return OptionKeys.unknown(keys, known);
+  }
+
+  /** The main task's mask may pass by a built-in processor, unless that would copy rows. */
+  private List<Problem> ignoredMask(SubTaskParser.Parsed row, SubTaskProcessor processor) {
+    ColumnOptions options = row.config().options().columnOptions();
+    boolean movesNoRows =
+        registry.isBuiltIn(processor)
+            && !(row.config().customSql() instanceof CustomSql.Statements script
+                && CREATES_FROM_QUERY.matcher(script.text()).find());
+    if (options.masks().isEmpty()
+        || processor.appliesMasks()
+        || (movesNoRows && !row.optionKeys().contains("mask"))) {
+      return List.of();
+    }
+    return List.of(
+        new Problem(
+            "options.mask",
+            options.masksText(),
+            processor.getClass().getSimpleName()
+                + " would ignore it. Set processor to Desensitize, or write mask: null in this row's options."));
   }
 
   /** Whatever a processor throws becomes a problem of the row. */

@@ -4,10 +4,12 @@ import io.icelift.engine.LoadState;
 import io.icelift.watermark.Mark;
 import io.icelift.watermark.Watermark;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.StreamSupport;
 import org.apache.iceberg.Snapshot;
@@ -49,13 +51,14 @@ public final class StateFormat {
     Watermark watermark = state.watermark();
     if (watermark != null) {
       Mark any = watermark.largest();
-      root.putObject("watermark")
-          .put("column", watermark.column())
-          .put("kind", any == null ? null : any.kind().name().toLowerCase(Locale.ROOT))
-          .put("largest", any == null ? null : any.value())
-          .put("safe_from", watermark.safeFrom() == null ? null : watermark.safeFrom().value())
-          .put("seen_at", Objects.toString(watermark.seenAt(), null))
-          .put("lake_position", watermark.lakePosition());
+      ObjectNode node =
+          root.putObject("watermark")
+              .put("column", watermark.column())
+              .put("kind", any == null ? null : any.kind().name().toLowerCase(Locale.ROOT));
+      putMarks(node, watermark).put("lake_position", watermark.lakePosition());
+      new TreeMap<>(watermark.shards())
+          .forEach(
+              (name, shard) -> putMarks(node.withObjectProperty("shards").putObject(name), shard));
     }
     LoadState.Definition definition = state.definition();
     if (definition != null) {
@@ -71,6 +74,12 @@ public final class StateFormat {
       if (definition.complete().size() < definition.columns().size()) {
         definition.complete().forEach(node.putArray("complete")::add);
       }
+      new TreeMap<>(definition.masks())
+          .forEach((column, mask) -> node.withObjectProperty("masks").put(column, mask));
+      new TreeMap<>(definition.shards())
+          .forEach((name, server) -> node.withObjectProperty("shards").put(name, server));
+      Optional.ofNullable(definition.bizDate())
+          .ifPresent(day -> node.put("biz_date", day.toString()));
     }
     return root.toString();
   }
@@ -95,7 +104,7 @@ public final class StateFormat {
         new LoadState(
             root.required("run_id").asText(),
             root.required("config_version").asLong(),
-            root.has("watermark") ? watermark(root.get("watermark")) : null,
+            root.has("watermark") ? watermark(root.get("watermark"), root.get("watermark")) : null,
             root.has("definition") ? definition(root.get("definition")) : null);
     return new Stored(
         state,
@@ -104,28 +113,37 @@ public final class StateFormat {
         root.path("sequence_number").asLong());
   }
 
-  private static Watermark watermark(JsonNode node) {
-    return new Watermark(
-        node.required("column").asText(),
-        mark(node, "largest"),
-        mark(node, "safe_from"),
-        node.hasNonNull("seen_at") ? Instant.parse(node.get("seen_at").asText()) : null,
-        node.path("lake_position").textValue());
+  private static ObjectNode putMarks(ObjectNode node, Watermark watermark) {
+    return node.put("largest", watermark.largest() == null ? null : watermark.largest().value())
+        .put("safe_from", watermark.safeFrom() == null ? null : watermark.safeFrom().value())
+        .put("seen_at", Objects.toString(watermark.seenAt(), null));
   }
 
-  private static @Nullable Mark mark(JsonNode watermark, String field) {
-    return watermark.hasNonNull(field)
+  /** A shard's has the column and kind of the whole. */
+  private static Watermark watermark(JsonNode whole, JsonNode node) {
+    Map<String, Watermark> shards = new TreeMap<>();
+    node.path("shards")
+        .properties()
+        .forEach(shard -> shards.put(shard.getKey(), watermark(whole, shard.getValue())));
+    return new Watermark(
+        whole.required("column").asText(),
+        mark(whole, node.path("largest")),
+        mark(whole, node.path("safe_from")),
+        node.hasNonNull("seen_at") ? Instant.parse(node.get("seen_at").asText()) : null,
+        node.path("lake_position").textValue(),
+        shards);
+  }
+
+  private static @Nullable Mark mark(JsonNode watermark, JsonNode value) {
+    return value.isNumber()
         ? new Mark(
             Mark.Kind.valueOf(watermark.required("kind").asText().toUpperCase(Locale.ROOT)),
-            watermark.get(field).asLong())
+            value.asLong())
         : null;
   }
 
   private static LoadState.Definition definition(JsonNode node) {
-    Map<String, String> columns = new TreeMap<>();
-    node.required("columns")
-        .properties()
-        .forEach(column -> columns.put(column.getKey(), column.getValue().asText()));
+    Map<String, String> columns = textsByName(node.required("columns"));
     Map<String, Integer> fieldIds = new TreeMap<>();
     node.required("field_ids")
         .properties()
@@ -136,7 +154,16 @@ public final class StateFormat {
         texts(node.required("key")),
         columns,
         fieldIds,
-        node.has("complete") ? texts(node.get("complete")) : List.copyOf(columns.keySet()));
+        node.has("complete") ? texts(node.get("complete")) : List.copyOf(columns.keySet()),
+        textsByName(node.path("masks")),
+        node.has("biz_date") ? LocalDate.parse(node.get("biz_date").asText()) : null,
+        textsByName(node.path("shards")));
+  }
+
+  private static Map<String, String> textsByName(JsonNode object) {
+    Map<String, String> texts = new TreeMap<>();
+    object.properties().forEach(entry -> texts.put(entry.getKey(), entry.getValue().asText()));
+    return texts;
   }
 
   private static List<String> texts(JsonNode array) {

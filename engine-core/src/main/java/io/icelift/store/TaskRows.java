@@ -3,6 +3,7 @@ package io.icelift.store;
 import io.icelift.config.Cells;
 import io.icelift.config.DatasourceRow;
 import io.icelift.config.MainRow;
+import io.icelift.config.ShardPatterns;
 import io.icelift.config.SubRow;
 import java.util.List;
 import java.util.function.Predicate;
@@ -25,8 +26,9 @@ public record TaskRows(MainRow main, List<SubRow> subs, List<DatasourceRow> data
     String name = Codes.fold(datasource);
     Pattern qualifier = Pattern.compile("(?iu)(?<!\\w)" + Pattern.quote(name) + "[`\"]?\\s*\\.");
     return sub ->
-        name.equals(
-                Codes.fold(Cells.text(sub.sourceDb()) == null ? main.sourceDb() : sub.sourceDb()))
+        ShardPatterns.mayName(
+                Codes.fold(Cells.text(sub.sourceDb()) == null ? main.sourceDb() : sub.sourceDb()),
+                name)
             || (sub.customSql() != null && qualifier.matcher(sub.customSql()).find());
   }
 }

@@ -13,12 +13,16 @@ import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoField;
+import java.util.Comparator;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.DateTimeUtil;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A value of an {@code incr_field}.
@@ -107,6 +111,16 @@ public record Mark(Kind kind, long value) implements Serializable {
       throw new IllegalArgumentException(
           "the column is a date or time. Write yyyy-MM-dd or 'yyyy-MM-dd HH:mm:ss'.", e);
     }
+  }
+
+  /** Null if there is none but nulls. */
+  public static @Nullable Mark largest(Stream<@Nullable Mark> marks) {
+    return marks.filter(Objects::nonNull).max(Comparator.comparingLong(Mark::value)).orElse(null);
+  }
+
+  /** Null if there is none but nulls. */
+  public static @Nullable Mark smallest(Stream<@Nullable Mark> marks) {
+    return marks.filter(Objects::nonNull).min(Comparator.comparingLong(Mark::value)).orElse(null);
   }
 
   /** An earlier date or time, rounded down. */

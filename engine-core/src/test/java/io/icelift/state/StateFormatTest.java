@@ -35,7 +35,10 @@ class StateFormatTest {
               List.of("id"),
               Map.of("id", "int", "ts", "timestamptz"),
               Map.of("id", 1, "ts", 3),
-              List.of("id")));
+              List.of("id"),
+              Map.of(),
+              null,
+              Map.of()));
 
   @Test
   void readsAndWritesVersionOne() {

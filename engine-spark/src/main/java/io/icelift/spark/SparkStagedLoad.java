@@ -3,7 +3,6 @@ package io.icelift.spark;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
-import io.icelift.config.TaskOptions;
 import io.icelift.engine.LoadPlan;
 import io.icelift.engine.Matching;
 import io.icelift.engine.Prospect;
@@ -85,7 +84,7 @@ final class SparkStagedLoad implements StagedLoad {
     TableShape shape = plan.schemaChange().shape();
     this.publisher = new Publisher((LakeTarget) plan.target(), plan.task(), plan.state(), shape);
     this.table = publisher.base().preview(shape);
-    List<String> columns = Columns.names(plan.rows().schema());
+    List<String> columns = Columns.names(plan.columns());
     Destination destination = Destination.of(table, columns, plan.task());
     Cutoff cutoff = StoredCutoff.of(table);
     this.aged =
@@ -97,16 +96,7 @@ final class SparkStagedLoad implements StagedLoad {
         condition == null
             ? null
             : jobs.run("use replace_where", () -> sql.scope(condition, destination.columns()));
-    this.mapping =
-        new RowMapping(
-            plan.target().name().toString(),
-            plan.rows().schema(),
-            Columns.project(shape.columns(), columns),
-            destination.columns(),
-            shape.key().stream().filter(columns::contains).toList(),
-            zone,
-            plan.invalidValues() == TaskOptions.InvalidValues.SET_NULL,
-            scope);
+    this.mapping = RowMapping.of(plan, destination.columns(), zone, scope);
     this.files = new StagedFiles(destination, jobs.context().sc().collectionAccumulator());
   }
 
@@ -218,7 +208,9 @@ final class SparkStagedLoad implements StagedLoad {
     boolean meetsTarget = !plan.clears() && plan.target().hasRows();
     boolean mayRepeatKeys =
         plan.matching() instanceof Matching.ByKey byKey
-            && !(byKey.keyIsSourceKey() && feeds.enforcesSourceKey());
+            && !(byKey.keyIsSourceKey()
+                && feeds.enforcesSourceKey()
+                && byKey.shardColumn() == null);
     if (plan.matching() instanceof Matching.None || !(meetsTarget || mayRepeatKeys)) {
       streamed = reading(() -> new StreamJob(files, mapping, aged).run(feeds.rows(false)), true);
       return;
@@ -237,7 +229,12 @@ final class SparkStagedLoad implements StagedLoad {
     if (upsert != null && needsLeftOut && !isCopy) {
       // Before the query: a row that enters the window in between must not look left out.
       List<String> identifying =
-          Stream.concat(upsert.key().stream(), upsert.version().stream()).toList();
+          Stream.of(
+                  upsert.key().stream(),
+                  upsert.version().stream(),
+                  Stream.ofNullable(upsert.shardColumn()))
+              .flatMap(Function.identity())
+              .toList();
       take(
           job, () -> feeds.windowAsLeftOut(identifying), IncomingEntries.Shape.FLAGGED_ROWS, false);
     }
@@ -268,6 +265,8 @@ final class SparkStagedLoad implements StagedLoad {
   private <T> T reading(Supplier<T> job, boolean countsInvalidValues) {
     try {
       return jobs.run(step, job);
+    } catch (IceliftException e) {
+      throw feeds.showable(e);
     } finally {
       long invalid = feeds.release();
       invalidInSql += countsInvalidValues ? invalid : 0;

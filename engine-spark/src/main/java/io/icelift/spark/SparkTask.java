@@ -15,6 +15,7 @@ import io.icelift.lake.LakeSource;
 import io.icelift.lake.LakeTarget;
 import io.icelift.maintain.Maintenance;
 import io.icelift.maintain.MaintenanceResult;
+import io.icelift.spark.sql.MaskedQueries;
 import io.icelift.spark.sql.QueryInspector;
 import io.icelift.spark.sql.SourceReads;
 import io.icelift.spark.sql.TaskSql;
@@ -101,7 +102,13 @@ final class SparkTask implements EngineTask {
     reads.useOptions(options);
     return jobs.run(
         "run custom_sql",
-        () -> QueryInspector.inspect(sql.query(query.text(), source, null), query.places()));
+        () -> {
+          Dataset<Row> result = sql.query(query.text(), source, null);
+          if (!options.columnOptions().masks().isEmpty()) {
+            MaskedQueries.refuseSpills(result, query.text());
+          }
+          return QueryInspector.inspect(result, query.places());
+        });
   }
 
   @Override
@@ -112,7 +119,12 @@ final class SparkTask implements EngineTask {
   @Override
   public StagedLoad stage(LoadPlan plan) {
     return SparkStagedLoad.stage(
-        plan, zone, jobs, sql, new RowFeeds(plan.rows(), jobs, sql, reads), maintenance);
+        plan,
+        zone,
+        jobs,
+        sql,
+        new RowFeeds(plan.rows(), plan.rules(), jobs, sql, reads),
+        maintenance);
   }
 
   @Override

@@ -50,6 +50,8 @@ final class Job {
   private LocalDate bizDate = LocalDate.of(2024, 3, 1);
   private String url;
   private String maxConnections;
+  private String datasourceOptions;
+  private final List<DatasourceRow> otherDatasources = new ArrayList<>();
   private Runnable beforePublish = () -> {};
   private Cancellation cancellation = new Cancellation();
   private SubTaskProcessor processor = new GeneralProcessor();
@@ -129,6 +131,16 @@ final class Job {
     return this;
   }
 
+  Job datasourceOptions(String yaml) {
+    datasourceOptions = yaml;
+    return this;
+  }
+
+  Job datasource(String name, ScratchDatabase database) {
+    otherDatasources.add(new DatasourceRow(name, database.url(), database.user(), "", null, null));
+    return this;
+  }
+
   Job beside(Job sibling) {
     siblings.add(sibling);
     sibling.siblings.add(this);
@@ -181,6 +193,12 @@ final class Job {
 
   LoadResult run() {
     return run(false, null, null);
+  }
+
+  void forced() {
+    process(
+        new RunContext(
+            "run", 1, TestLake.ZONE, bizDate, parameters, false, null, null, false, true));
   }
 
   LoadResult fullRefresh() {
@@ -263,7 +281,12 @@ final class Job {
 
   private Datasources datasources() {
     return new Datasources(
-        List.of(new DatasourceRow("shop", url, source.user(), "", maxConnections, null)));
+        Stream.concat(
+                Stream.of(
+                    new DatasourceRow(
+                        "shop", url, source.user(), "", maxConnections, datasourceOptions)),
+                otherDatasources.stream())
+            .toList());
   }
 
   private EtlSubTaskConfig config() {
@@ -287,7 +310,7 @@ final class Job {
             null,
             null,
             null,
-            null,
+            cells.get("source_db"),
             cells.get("key_fields"),
             cells.get("write_mode"),
             cells.get("partition_by"),

@@ -4,6 +4,7 @@ import io.icelift.EtlSubTaskConfig;
 import io.icelift.IEngineSession;
 import io.icelift.SubTaskProcessor;
 import io.icelift.Transform;
+import io.icelift.config.ColumnOptions;
 import io.icelift.config.CustomSql;
 import io.icelift.error.Problem;
 import io.icelift.load.LoadRules;
@@ -17,7 +18,20 @@ public final class GeneralProcessor implements SubTaskProcessor {
   }
 
   @Override
+  public boolean appliesMasks() {
+    return true;
+  }
+
+  @Override
   public List<Problem> validate(EtlSubTaskConfig config) {
+    ColumnOptions columns = config.options().columnOptions();
+    if (config.customSql() instanceof CustomSql.Statements && !columns.masks().isEmpty()) {
+      return List.of(
+          new Problem(
+              "options.mask",
+              columns.masksText(),
+              "statements run as written and would ignore it. Make custom_sql a query, or write mask: null in this row's options."));
+    }
     if (config.customSql() instanceof CustomSql.Statements) {
       return UnusedColumns.ofLoad(
           config,

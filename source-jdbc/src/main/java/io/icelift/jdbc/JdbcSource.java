@@ -17,6 +17,7 @@ public final class JdbcSource implements AutoCloseable {
   private final Datasource datasource;
   private final ConnectionPool pool;
   private final Permits leases;
+  private final Permits rate = new Permits(1);
   private final Observer observer;
 
   /**
@@ -48,7 +49,31 @@ public final class JdbcSource implements AutoCloseable {
 
   /** Waits until a connection is free, then reserves as many of those wanted as are. */
   public Lease reserve(int wanted, Cancellation cancellation) {
-    return new Lease(leases, leases.take(Math.max(1, wanted), cancellation));
+    int taken = leases.take(Math.max(1, wanted), cancellation);
+    return new Lease(taken, () -> leases.give(taken));
+  }
+
+  /**
+   * As {@link #reserve}, and with all of {@code max_rows_per_second} to divide among its readers.
+   * So the limit holds without executors talking to each other: readings take turns.
+   */
+  public Lease reserveWithRate(int wanted, Cancellation cancellation) {
+    if (datasource.maxRowsPerSecond() == 0) {
+      return reserve(wanted, cancellation);
+    }
+    rate.take(1, cancellation);
+    try {
+      Lease lease = reserve(wanted, cancellation);
+      return new Lease(
+          lease.connections(),
+          () -> {
+            lease.close();
+            rate.give(1);
+          });
+    } catch (RuntimeException e) {
+      rate.give(1);
+      throw e;
+    }
   }
 
   /** Leaves all of {@code max_connections} to splits that run in other JVMs. */
@@ -82,13 +107,13 @@ public final class JdbcSource implements AutoCloseable {
 
   /** The right to use some of {@code max_connections}, from whichever JVM. */
   public static final class Lease implements AutoCloseable {
-    private final Permits permits;
     private final int connections;
+    private final Runnable release;
     private final AtomicBoolean closed = new AtomicBoolean();
 
-    private Lease(Permits permits, int connections) {
-      this.permits = permits;
+    private Lease(int connections, Runnable release) {
       this.connections = connections;
+      this.release = release;
     }
 
     public int connections() {
@@ -98,7 +123,7 @@ public final class JdbcSource implements AutoCloseable {
     @Override
     public void close() {
       if (closed.compareAndSet(false, true)) {
-        permits.give(connections);
+        release.run();
       }
     }
   }

@@ -1,5 +1,6 @@
 package io.icelift.jdbc;
 
+import io.icelift.config.ColumnOptions;
 import io.icelift.config.Datasource;
 import io.icelift.config.TaskOptions;
 import io.icelift.engine.SourceDescription;
@@ -26,10 +27,12 @@ final class MappedTable {
   private final TableInfo info;
   private final Map<String, MappedColumn> columns = new LinkedHashMap<>();
   private final SourceDescription description;
+  private final ColumnOptions columnOptions;
   private final Dataset dataset;
 
   MappedTable(Datasource datasource, TableInfo info, TaskOptions options) {
     this.info = info;
+    this.columnOptions = options.columnOptions();
     this.dataset = Dataset.of(datasource, info.name());
     Map<String, Type> retyped = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     retyped.putAll(options.columnTypes());
@@ -74,6 +77,10 @@ final class MappedTable {
 
   SourceDescription description() {
     return description;
+  }
+
+  ColumnOptions columnOptions() {
+    return columnOptions;
   }
 
   String label() {

@@ -2,6 +2,7 @@ package io.icelift.jdbc;
 
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
+import io.icelift.error.Secrets;
 import io.icelift.jdbc.dialect.ColumnMapping;
 import io.icelift.jdbc.value.InvalidValue;
 import io.icelift.jdbc.value.StandardReader;
@@ -29,6 +30,7 @@ import org.apache.iceberg.util.ByteBuffers;
  * @param key the positions of the primary key among the cells
  * @param flagged whether the row ends in the condition's answer. Where that is false the row is not
  *     loaded, so its invalid values do not matter.
+ * @param hidesValues whether a column of the table may be masked, be it selected or not
  */
 record ScanQuery(
     String table,
@@ -38,15 +40,17 @@ record ScanQuery(
     int width,
     List<Integer> key,
     boolean hasCondition,
-    boolean flagged)
+    boolean flagged,
+    boolean hidesValues)
     implements Serializable {
 
   /**
    * A select item.
    *
    * @param nullsInvalid whether an invalid value becomes NULL
+   * @param hidden whether messages must leave its values out
    */
-  record Cell(String column, Type type, ValueReader reader, boolean nullsInvalid)
+  record Cell(String column, Type type, ValueReader reader, boolean nullsInvalid, boolean hidden)
       implements Serializable {}
 
   static ScanQuery of(Filters filters, ScanRequest request) {
@@ -59,7 +63,12 @@ record ScanQuery(
           ColumnMapping mapping = column.mapping();
           items.add(filters.dialect().select(mapping.sql(), mapping.reader()));
           cells.add(
-              new Cell(column.name(), mapping.type(), mapping.reader(), column.nullsInvalid()));
+              new Cell(
+                  column.name(),
+                  mapping.type(),
+                  mapping.reader(),
+                  column.nullsInvalid(),
+                  table.columnOptions().hides(column.name())));
         };
     columns.forEach(select);
     // On lines of its own, in case it ends in a comment.
@@ -72,6 +81,7 @@ record ScanQuery(
               "custom_sql",
               Types.BooleanType.get(),
               StandardReader.of(StandardReader.Getter.BOOLEAN),
+              false,
               false));
     }
     int width = cells.size();
@@ -99,7 +109,8 @@ record ScanQuery(
         width,
         List.copyOf(key),
         request.condition() != null,
-        request.conditionAsFlag());
+        request.conditionAsFlag(),
+        !table.columnOptions().masks().isEmpty());
   }
 
   String sql(String range) {
@@ -128,7 +139,9 @@ record ScanQuery(
             + " of "
             + table
             + " holds "
-            + value.getMessage()
+            + (cell.hidden()
+                ? "an invalid value, not shown because of the mask"
+                : value.getMessage())
             + (key.isEmpty() ? "" : ", in the row with " + String.join(", ", keyValues))
             + ". "
             + String.join(", or ", remedies)
@@ -137,8 +150,24 @@ record ScanQuery(
                 : "."));
   }
 
+  /** A server's data exceptions quote the value that it could not work with. */
+  SQLException showable(SQLException failure) {
+    String state = String.valueOf(failure.getSQLState());
+    return hidesValues && state.startsWith("22")
+        ? new SQLException(
+            "the server refused a value, SQLSTATE "
+                + state
+                + ". Its message is left out because of the mask",
+            state,
+            failure.getErrorCode())
+        : failure;
+  }
+
   private String shown(ResultSet results, int position) throws SQLException {
     Cell cell = cells.get(position);
+    if (cell.hidden()) {
+      return Secrets.MASK;
+    }
     try {
       Object value = cell.reader().read(results, position + 1);
       return value instanceof ByteBuffer bytes

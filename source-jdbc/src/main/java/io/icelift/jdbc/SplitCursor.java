@@ -61,8 +61,8 @@ final class SplitCursor implements RowCursor {
       cancellation.check();
       throw stop(
           query.hasCondition()
-              ? pool.failures().filtering(query.table(), e)
-              : pool.failures().reading(query.table(), e));
+              ? pool.failures().filtering(query.table(), query.showable(e))
+              : pool.failures().reading(query.table(), query.showable(e)));
     } catch (RuntimeException e) {
       // A driver whose socket was cut under it may fail in any way.
       cancellation.check();

@@ -3,6 +3,7 @@ package io.icelift.jdbc;
 import static java.util.stream.Collectors.joining;
 
 import io.icelift.config.Datasource;
+import io.icelift.engine.MissingTableException;
 import io.icelift.error.IceliftException;
 import io.icelift.error.Problem;
 import io.icelift.error.Suggestions;
@@ -54,13 +55,15 @@ record TableLookup(Catalog catalog, Datasource datasource, List<String> name) {
               + ".");
     }
     if (matches.isEmpty()) {
-      throw refusal(
-          "not a table or view that "
-              + datasource
-              + " can see. "
-              + (known.isEmpty()
-                  ? "It sees none there: check the database or schema, here and in jdbc_url, and the user's privileges."
-                  : Suggestions.forName(table, known.stream().map(Catalog.Entry::table).toList())));
+      throw new MissingTableException(
+          problem(
+              "not a table or view that "
+                  + datasource
+                  + " can see. "
+                  + (known.isEmpty()
+                      ? "It sees none there: check the database or schema, here and in jdbc_url, and the user's privileges."
+                      : Suggestions.forName(
+                          table, known.stream().map(Catalog.Entry::table).toList()))));
     }
     return catalog
         .describe(queries, matches.get(0).schema(), matches.get(0).table())
@@ -73,6 +76,10 @@ record TableLookup(Catalog catalog, Datasource datasource, List<String> name) {
   }
 
   private IceliftException refusal(String message) {
-    return new Problem("source_table", String.join(".", name), message).failure();
+    return problem(message).failure();
+  }
+
+  private Problem problem(String message) {
+    return new Problem("source_table", String.join(".", name), message);
   }
 }

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import io.icelift.config.ColumnOptions;
 import io.icelift.config.Datasource;
 import io.icelift.config.Lookback;
 import io.icelift.config.TaskOptions;
@@ -60,6 +61,7 @@ final class Fixture implements AutoCloseable {
         List.of(),
         List.of(),
         types,
+        ColumnOptions.NONE,
         invalid,
         TaskOptions.SchemaDrift.EVOLVE,
         true,
@@ -81,7 +83,8 @@ final class Fixture implements AutoCloseable {
 
   static Datasource datasource(
       String url, String user, String password, int maxConnections, Duration readTimeout) {
-    return new Datasource("shop", url, user, password, maxConnections, null, Map.of(), readTimeout);
+    return new Datasource(
+        "shop", url, user, password, maxConnections, null, Map.of(), readTimeout, 0);
   }
 
   /** From now on, tables are opened through a new source. */

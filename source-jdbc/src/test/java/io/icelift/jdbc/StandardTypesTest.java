@@ -96,7 +96,8 @@ class StandardTypesTest {
               4,
               OtherDriver.class.getName(),
               Map.of(),
-              Duration.ofSeconds(9)),
+              Duration.ofSeconds(9),
+              0),
           BUSINESS_ZONE);
       types.verify(fixture);
 

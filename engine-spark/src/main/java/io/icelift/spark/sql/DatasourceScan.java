@@ -1,8 +1,6 @@
 package io.icelift.spark.sql;
 
 import io.icelift.engine.RowCursor;
-import io.icelift.jdbc.JdbcSplit;
-import io.icelift.spark.TaskWatch;
 import org.apache.iceberg.StructLike;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
@@ -14,7 +12,7 @@ import org.apache.spark.sql.connector.read.Scan;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.LongAccumulator;
 
-/** Gives Spark one partition per split of a reading. */
+/** Gives Spark the partitions of a reading. */
 record DatasourceScan(
     String description, StructType readSchema, SourceReads.Reading reading, SourceReads reads)
     implements Scan, Batch {
@@ -30,7 +28,7 @@ record DatasourceScan(
 
   @Override
   public InputPartition[] planInputPartitions() {
-    return reading.splits().stream().map(Partition::new).toArray(InputPartition[]::new);
+    return reading.partitions().stream().map(Partition::new).toArray(InputPartition[]::new);
   }
 
   @Override
@@ -38,13 +36,13 @@ record DatasourceScan(
     return new Readers(readSchema.size(), reads.invalidValues());
   }
 
-  private record Partition(JdbcSplit split) implements InputPartition {}
+  private record Partition(SourcePartition rows) implements InputPartition {}
 
   private record Readers(int width, LongAccumulator invalidValues)
       implements PartitionReaderFactory {
     @Override
     public PartitionReader<InternalRow> createReader(InputPartition partition) {
-      RowCursor cursor = TaskWatch.guard(((Partition) partition).split().open());
+      RowCursor cursor = ((Partition) partition).rows().open();
       InternalRow row = new GenericInternalRow(width);
       return new PartitionReader<>() {
         @Override

@@ -1,9 +1,9 @@
 package io.icelift.spark.sql;
 
-import io.icelift.jdbc.JdbcTable;
-import io.icelift.jdbc.ScanRequest;
+import io.icelift.engine.SourceTable;
 import io.icelift.lineage.Dataset;
 import io.icelift.load.Columns;
+import io.icelift.watermark.Window;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -22,14 +22,15 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+import org.jspecify.annotations.Nullable;
 
 /** A datasource's table in Spark SQL, read by the same reader and type mapping as a plain copy. */
 final class DatasourceTable implements SupportsRead {
   private final SourceReads reads;
-  private final JdbcTable table;
-  private final Expression window;
+  private final SourceTable table;
+  private final @Nullable Window window;
 
-  DatasourceTable(SourceReads reads, JdbcTable table, Expression window) {
+  DatasourceTable(SourceReads reads, SourceTable table, @Nullable Window window) {
     this.reads = reads;
     this.table = table;
     this.window = window;
@@ -95,8 +96,7 @@ final class DatasourceTable implements SupportsRead {
       List<String> names = List.of(columns.fieldNames());
       names.forEach(
           column -> Columns.requireReadable(column, table.description().unreadable(), name()));
-      SourceReads.Reading reading =
-          reads.read(table, new ScanRequest(names, window, hint, null, false));
+      SourceReads.Reading reading = reads.read(table, window, names, hint, null, false);
       return new DatasourceScan(name(), columns, reading, reads);
     }
   }

@@ -6,10 +6,11 @@ import io.icelift.config.Datasource;
 import io.icelift.config.Datasources;
 import io.icelift.config.TaskOptions;
 import io.icelift.engine.Cancellation;
+import io.icelift.engine.ShardedSource;
+import io.icelift.engine.SourceTable;
 import io.icelift.error.IceliftException;
 import io.icelift.jdbc.JdbcScan;
 import io.icelift.jdbc.JdbcSource;
-import io.icelift.jdbc.JdbcSplit;
 import io.icelift.jdbc.JdbcTable;
 import io.icelift.jdbc.ScanRequest;
 import io.icelift.watermark.Window;
@@ -21,13 +22,17 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.expressions.Expression;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.util.LongAccumulator;
 import org.jspecify.annotations.Nullable;
 
-/** A sub-task's readings of datasources, kept within each one's {@code max_connections}. */
+/**
+ * A sub-task's readings of datasources, kept within each one's {@code max_connections} and {@code
+ * max_rows_per_second}.
+ */
 public final class SourceReads {
   private final Supplier<JavaSparkContext> spark;
   private final Datasources datasources;
@@ -35,36 +40,30 @@ public final class SourceReads {
   private final Cancellation cancellation;
   private final Map<JdbcTable, Datasource> opened = new HashMap<>();
   private final List<DatasourceTable> bound = new ArrayList<>();
-  private final List<Reading> unplanned = new ArrayList<>();
+  private final List<Share> unplanned = new ArrayList<>();
   private final Map<String, JdbcSource.Lease> leases = new HashMap<>();
   private final List<JdbcScan> scans = new ArrayList<>();
   private TaskOptions options = TaskOptions.defaults();
   private @Nullable LongAccumulator invalidValues;
 
-  /** One scan of one table. Its splits are fixed once every scan of the same job is known. */
+  /** One scan of one source. Its partitions are fixed once every scan of the same job is known. */
   public final class Reading {
-    private final JdbcTable table;
-    private final ScanRequest request;
-    private @Nullable List<JdbcSplit> splits;
+    private final List<SourcePartition> partitions = new ArrayList<>();
 
-    private Reading(JdbcTable table, ScanRequest request) {
-      this.table = table;
-      this.request = request;
-    }
+    private Reading() {}
 
-    public List<JdbcSplit> splits() {
+    public List<SourcePartition> partitions() {
       synchronized (SourceReads.this) {
-        if (splits == null) {
+        if (partitions.isEmpty()) {
           planAll();
         }
-        return requireNonNull(splits);
+        return List.copyOf(partitions);
       }
     }
-
-    private Datasource datasource() {
-      return requireNonNull(opened.get(table));
-    }
   }
+
+  /** The tables that a reading has in one datasource. */
+  private record Share(Reading reading, Datasource datasource, List<TableScan> tables) {}
 
   public SourceReads(
       Supplier<JavaSparkContext> spark,
@@ -89,9 +88,22 @@ public final class SourceReads {
     return table;
   }
 
-  public synchronized Reading read(JdbcTable table, ScanRequest request) {
-    Reading reading = new Reading(table, request);
-    unplanned.add(reading);
+  public static boolean isInDatabase(SourceTable source) {
+    return source instanceof JdbcTable || source instanceof ShardedSource;
+  }
+
+  /** Takes a source that {@link #isInDatabase}, and the rest as {@link ScanRequest} does. */
+  public synchronized Reading read(
+      SourceTable source,
+      @Nullable Window window,
+      List<String> columns,
+      Expression hint,
+      @Nullable String condition,
+      boolean flagged) {
+    Reading reading = new Reading();
+    TableScan.of(source, window, columns, hint, condition, flagged).stream()
+        .collect(Collectors.groupingBy(scan -> requireNonNull(opened.get(scan.table()))))
+        .forEach((datasource, tables) -> unplanned.add(new Share(reading, datasource, tables)));
     return reading;
   }
 
@@ -125,10 +137,8 @@ public final class SourceReads {
   }
 
   /** Gives the name under which {@link SourceCatalog#BOUND} has this part of the table. */
-  synchronized String bind(JdbcTable table, @Nullable Window window) {
-    bound.add(
-        new DatasourceTable(
-            this, table, window == null ? Expressions.alwaysTrue() : window.toExpression()));
+  synchronized String bind(SourceTable table, @Nullable Window window) {
+    bound.add(new DatasourceTable(this, table, window));
     return Integer.toString(bound.size() - 1);
   }
 
@@ -144,42 +154,50 @@ public final class SourceReads {
       throw new IceliftException(
           e.fault(), "Cannot read datasource " + datasourceName + ": " + e.getMessage(), e);
     }
-    return new DatasourceTable(this, open(datasource, name, options), Expressions.alwaysTrue());
+    return new DatasourceTable(this, open(datasource, name, options), null);
   }
 
   /** Goes through the datasources by name, so that two sub-tasks never wait for each other. */
   private void planAll() {
     JavaSparkContext context = spark.get();
-    Map<String, List<Reading>> byDatasource = new TreeMap<>();
+    Map<String, List<Share>> byDatasource = new TreeMap<>();
     unplanned.forEach(
-        reading ->
+        share ->
             byDatasource
-                .computeIfAbsent(reading.datasource().name(), name -> new ArrayList<>())
-                .add(reading));
+                .computeIfAbsent(share.datasource().name(), name -> new ArrayList<>())
+                .add(share));
     unplanned.clear();
-    byDatasource.forEach(
-        (name, readings) -> {
-          JdbcSource source = sources.apply(readings.get(0).datasource());
-          int[] wanted =
-              readings.stream()
-                  .mapToInt(
-                      reading ->
-                          reading.table.usefulSplits(reading.request, context.defaultParallelism()))
-                  .toArray();
-          JdbcSource.Lease lease =
-              leases.computeIfAbsent(
-                  name, unused -> source.reserve(IntStream.of(wanted).sum(), cancellation));
-          int spare = Math.max(0, lease.connections() - readings.size());
-          for (int i = 0; i < wanted.length; i++) {
-            int extra = Math.min(spare, wanted[i] - 1);
-            spare -= extra;
-            JdbcScan scan = readings.get(i).table.scan(readings.get(i).request, 1 + extra);
-            scans.add(scan);
-            readings.get(i).splits = scan.splits();
-          }
-          if (!context.isLocal()) {
-            source.closeIdleConnections();
-          }
-        });
+    byDatasource.values().forEach(shares -> plan(shares, context));
+  }
+
+  private void plan(List<Share> shares, JavaSparkContext context) {
+    Datasource datasource = shares.get(0).datasource();
+    JdbcSource source = sources.apply(datasource);
+    int cores = context.defaultParallelism();
+    int[] wanted =
+        shares.stream()
+            .mapToInt(share -> TableScan.usefulConnections(share.tables(), cores))
+            .toArray();
+    JdbcSource.Lease lease =
+        leases.computeIfAbsent(
+            datasource.name(),
+            unused -> source.reserveWithRate(IntStream.of(wanted).sum(), cancellation));
+    int spare = Math.max(0, lease.connections() - shares.size());
+    List<List<List<SourcePartition.Piece>>> dealt = new ArrayList<>();
+    for (int i = 0; i < wanted.length; i++) {
+      int extra = Math.min(spare, wanted[i] - 1);
+      spare -= extra;
+      dealt.add(TableScan.deal(shares.get(i).tables(), 1 + extra, cores, scans::add));
+    }
+    double rate =
+        (double) datasource.maxRowsPerSecond() / dealt.stream().mapToInt(List::size).sum();
+    for (int i = 0; i < wanted.length; i++) {
+      for (List<SourcePartition.Piece> pieces : dealt.get(i)) {
+        shares.get(i).reading().partitions.add(new SourcePartition(pieces, rate));
+      }
+    }
+    if (!context.isLocal()) {
+      source.closeIdleConnections();
+    }
   }
 }

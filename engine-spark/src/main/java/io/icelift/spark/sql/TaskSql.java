@@ -6,7 +6,6 @@ import io.icelift.engine.RowCursor;
 import io.icelift.engine.Rows;
 import io.icelift.engine.SourceTable;
 import io.icelift.error.Problem;
-import io.icelift.jdbc.JdbcTable;
 import io.icelift.lake.LakeSource;
 import io.icelift.lake.row.RowScope;
 import io.icelift.lineage.Flow;
@@ -73,10 +72,10 @@ public final class TaskSql implements AutoCloseable {
   }
 
   public Dataset<Row> table(SourceTable source, @Nullable Window window) {
-    if (source instanceof JdbcTable table) {
+    if (SourceReads.isInDatabase(source)) {
       return session()
           .table(
-              SqlSyntax.SPARK.quoteName(List.of(SourceCatalog.BOUND, reads.bind(table, window))));
+              SqlSyntax.SPARK.quoteName(List.of(SourceCatalog.BOUND, reads.bind(source, window))));
     }
     Dataset<Row> all =
         session().table(SqlSyntax.SPARK.quoteName(((LakeSource) source).name().parts()));

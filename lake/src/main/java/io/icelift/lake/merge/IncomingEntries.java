@@ -48,9 +48,13 @@ public final class IncomingEntries extends Entries {
     this.mapper = new RowMapper(used);
     this.keyOf = rules.keyPacker(rows);
     this.all = new RowCodec(rows, Columns.names(rows));
-    this.incr = new RowCodec(rows, keys ? List.of() : rules.incr());
+    this.incr = new RowCodec(rows, keys ? List.of() : rules.tracked());
     this.identifying =
-        Stream.concat(rules.key().stream(), keys ? Stream.empty() : rules.version().stream())
+        Stream.concat(
+                rules.key().stream(),
+                keys
+                    ? Stream.empty()
+                    : Stream.concat(rules.version().stream(), rules.tracked().stream()))
             .distinct()
             .mapToInt(name -> Columns.position(rows, name))
             .toArray();

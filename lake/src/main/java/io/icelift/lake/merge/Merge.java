@@ -1,7 +1,10 @@
 package io.icelift.lake.merge;
 
+import static java.util.Objects.requireNonNull;
+
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
+import io.icelift.lake.row.Bytes;
 import io.icelift.lake.row.Row;
 import io.icelift.lake.row.RowCodec;
 import io.icelift.lake.row.RowMapper;
@@ -32,7 +35,9 @@ import org.jspecify.annotations.Nullable;
 public final class Merge {
   private final MergeRules rules;
   private final RowCodec all;
-  private final RowCodec incr;
+  private final RowCodec tracked;
+  private final RowCodec compared;
+  private final Bytes packed = new Bytes();
   private final Comparator<StructLike> byVersion;
   private final Comparator<StructLike> byIncr;
   private final MessageDigest digest = Entry.newDigest();
@@ -59,7 +64,8 @@ public final class Merge {
   private Merge(MergeRules rules) {
     this.rules = rules;
     this.all = new RowCodec(rules.columns(), Columns.names(rules.columns()));
-    this.incr = new RowCodec(rules.columns(), rules.incr());
+    this.tracked = new RowCodec(rules.columns(), rules.tracked());
+    this.compared = new RowCodec(rules.columns(), rules.compared());
     this.byVersion = order(rules.columns(), rules.version());
     this.byIncr = order(rules.columns(), rules.incr());
   }
@@ -103,6 +109,11 @@ public final class Merge {
         held.alike.add(entry);
       }
       return;
+    }
+    if (rules.shardColumn() != null
+        && entry.kind() != Entry.Kind.PRESENT
+        && held.entry.kind() != Entry.Kind.PRESENT) {
+      refuseOtherShard(rowOf(held.entry), entry, "");
     }
     int later = same ? -1 : compare(entry, held.entry);
     if (later > 0) {
@@ -155,6 +166,14 @@ public final class Merge {
     if (rules.keysPerScope() && !row.inScope()) {
       return;
     }
+    // Where all was read, the other shard has shown that it lost the key.
+    if (rules.shardColumn() != null
+        && !rules.readsAll()
+        && candidate != null
+        && candidate.entry.kind() != Entry.Kind.PRESENT) {
+      refuseOtherShard(
+          trackedOf(row), candidate.entry, " If the row has moved, run once with --full-refresh.");
+    }
     boolean goes;
     if (candidate == null) {
       goes = rules.deletesAbsent() && row.inScope();
@@ -175,7 +194,40 @@ public final class Merge {
   private boolean equal(TargetRow row, Entry incoming) {
     return incoming.kind() == Entry.Kind.ROW
         && row.digest().length > 0
-        && Arrays.equals(row.digest(), incoming.payloadDigest(digest));
+        && Arrays.equals(row.digest(), digestOf(incoming));
+  }
+
+  private byte[] digestOf(Entry incoming) {
+    if (rules.labels().isEmpty()) {
+      return incoming.payloadDigest(digest);
+    }
+    compared.write(rowOf(incoming), packed.clear());
+    return Entry.digest(packed.array(), 0, packed.size(), digest);
+  }
+
+  private void refuseOtherShard(StructLike known, Entry incoming, String otherRemedy) {
+    int position = Columns.position(rules.columns(), requireNonNull(rules.shardColumn()));
+    StructLike row = rowOf(incoming);
+    Object one = known.get(position, Object.class);
+    Object other = row.get(position, Object.class);
+    if (one != null && !one.equals(other)) {
+      throw new IceliftException(
+          Fault.DATA,
+          "Cannot load "
+              + rules.table()
+              + ": the key "
+              + RowMapper.describe(row, rules.columns(), rules.key())
+              + " comes from both shard "
+              + one
+              + " and shard "
+              + other
+              + ". If keys are unique only within a shard, set the option shard_column, add that column to any key_fields, and run with --full-refresh."
+              + otherRemedy);
+    }
+  }
+
+  private StructLike trackedOf(TargetRow row) {
+    return tracked.read(row.version().duplicate(), newRow());
   }
 
   private boolean staysAsNewer(TargetRow row, Entry incoming) {
@@ -185,7 +237,7 @@ public final class Merge {
     StructLike incomingRow = rowOf(incoming);
     boolean undated = byIncr.compare(incomingRow, newRow()) == 0;
     return (undated || rules.newerRow() == MergeRules.NewerRow.ALWAYS)
-        && byIncr.compare(incr.read(row.version(), newRow()), incomingRow) > 0;
+        && byIncr.compare(trackedOf(row), incomingRow) > 0;
   }
 
   private void write(Consumer<StructLike> written) {

@@ -5,11 +5,13 @@ import io.icelift.engine.Matching;
 import io.icelift.lake.row.Bytes;
 import io.icelift.lake.row.RowCodec;
 import io.icelift.lake.row.RowScope;
+import io.icelift.load.Columns;
 import io.icelift.watermark.Window;
 import java.io.Serializable;
 import java.security.MessageDigest;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.StructLike;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +25,9 @@ import org.jspecify.annotations.Nullable;
  * @param byContent whether this is an append, whose "key" is every compared column
  * @param deletesAbsent whether target rows go whose key has no entry
  * @param aged incoming rows that lie before the table's cutoff
+ * @param labels see {@link Matching.ByKey#labels}
+ * @param shardColumn see {@link Matching.ByKey#shardColumn}
+ * @param readsAll whether the incoming rows are all that the source has
  */
 public record MergeRules(
     String table,
@@ -35,7 +40,10 @@ public record MergeRules(
     boolean deletesAbsent,
     boolean keysPerScope,
     @Nullable RowScope scope,
-    @Nullable RowScope aged)
+    @Nullable RowScope aged,
+    List<String> labels,
+    @Nullable String shardColumn,
+    boolean readsAll)
     implements Serializable {
 
   /**
@@ -64,7 +72,10 @@ public record MergeRules(
           false,
           false,
           null,
-          aged);
+          aged,
+          List.of(),
+          null,
+          false);
     }
     Matching.ByKey upsert = (Matching.ByKey) plan.matching();
     Window window = plan.rows().window();
@@ -86,12 +97,25 @@ public record MergeRules(
         upsert.presence() != Matching.Presence.ASSUMED,
         upsert.keysPerScope(),
         scope,
-        aged);
+        aged,
+        upsert.labels(),
+        upsert.shardColumn(),
+        window == null || window.isUnbounded());
   }
 
   /** The incr_field, if it is loaded. */
   List<String> incr() {
     return version.subList(0, Math.min(1, version.size()));
+  }
+
+  /** What a target row's entry has beside its key. */
+  List<String> tracked() {
+    return Stream.concat(incr().stream(), Stream.ofNullable(shardColumn)).toList();
+  }
+
+  /** The columns in which a row must differ to count as changed. */
+  List<String> compared() {
+    return Columns.names(columns).stream().filter(name -> !labels.contains(name)).toList();
   }
 
   /** Packs the key of rows with this schema. A whole row makes a long key, so it is digested. */

@@ -39,7 +39,7 @@ public final class TargetEntries extends Entries {
   private final Iterator<NumberedFile> files;
   private final Layout identifying;
   private final Layout whole;
-  private final RowCodec allColumns;
+  private final RowCodec compared;
   private final MessageDigest digest = Entry.newDigest();
   private final Bytes packed = new Bytes();
   private final Bytes entry = new Bytes();
@@ -51,13 +51,13 @@ public final class TargetEntries extends Entries {
     this.sieve = sieve;
     this.files = files;
     List<String> names = new ArrayList<>(rules.key());
-    names.addAll(rules.incr());
+    names.addAll(rules.tracked());
     if (rules.scope() != null) {
       names.addAll(rules.scope().columns());
     }
     this.identifying = new Layout(Columns.project(rules.columns(), names), rules, false);
     this.whole = new Layout(rules.columns(), rules, true);
-    this.allColumns = new RowCodec(rules.columns(), Columns.names(rules.columns()));
+    this.compared = new RowCodec(rules.columns(), rules.compared());
   }
 
   @Override
@@ -91,7 +91,7 @@ public final class TargetEntries extends Entries {
   private Entry entry(NumberedFile file, Layout layout, StructLike row, Bytes key, long position) {
     byte[] content = NO_DIGEST;
     if (layout.compared()) {
-      allColumns.write(row, packed.clear());
+      compared.write(row, packed.clear());
       content = Entry.digest(packed.array(), 0, packed.size(), digest);
     }
     TargetRow.write(
@@ -118,7 +118,7 @@ public final class TargetEntries extends Entries {
       this(
           columns,
           rules.keyPacker(columns),
-          new RowCodec(columns, rules.incr()),
+          new RowCodec(columns, rules.tracked()),
           rules.scope() == null ? row -> true : rules.scope().tester(columns),
           compared);
     }

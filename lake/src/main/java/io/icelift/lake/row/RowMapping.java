@@ -1,5 +1,8 @@
 package io.icelift.lake.row;
 
+import io.icelift.config.TaskOptions;
+import io.icelift.engine.LoadPlan;
+import io.icelift.engine.TableShape;
 import io.icelift.error.Problem;
 import io.icelift.load.Columns;
 import java.io.Serializable;
@@ -43,6 +46,21 @@ public record RowMapping(
             .failure();
       }
     }
+  }
+
+  /** Takes the plan's columns as the target has them. */
+  public static RowMapping of(LoadPlan plan, Schema target, ZoneId zone, @Nullable RowScope scope) {
+    TableShape shape = plan.schemaChange().shape();
+    List<String> columns = Columns.names(plan.columns());
+    return new RowMapping(
+        plan.target().name().toString(),
+        plan.columns(),
+        Columns.project(shape.columns(), columns),
+        target,
+        shape.key().stream().filter(columns::contains).toList(),
+        zone,
+        plan.invalidValues() == TaskOptions.InvalidValues.SET_NULL,
+        scope);
   }
 
   /** For rows that have only these columns and are never written. */

@@ -1,0 +1,109 @@
+package io.icelift.run;
+
+import io.icelift.error.Fault;
+import io.icelift.error.IceliftException;
+import io.icelift.store.Status;
+import java.time.LocalDate;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** What {@code --biz-date} names: one day, or the days from one to another. Both ends count. */
+public record BizDates(LocalDate first, LocalDate last) {
+  private static final int MOST_DAYS = 3660;
+
+  /**
+   * The runs of a range.
+   *
+   * @param message why days are left, and how to go on; null if all ran
+   */
+  public record Outcome(List<RunResult> runs, @Nullable String message, int exitStatus) {
+    public Outcome {
+      runs = List.copyOf(runs);
+    }
+  }
+
+  public BizDates {
+    if (first.isAfter(last)) {
+      throw usage(
+          "--biz-date " + first + ".." + last + " runs backwards. Write the earlier day first.");
+    }
+    if (ChronoUnit.DAYS.between(first, last) >= MOST_DAYS) {
+      throw usage(
+          "--biz-date "
+              + first
+              + ".."
+              + last
+              + " has more than "
+              + MOST_DAYS
+              + " days. Check the years, or split it.");
+    }
+  }
+
+  public static boolean isRange(String text) {
+    return text.contains("..");
+  }
+
+  /** Reads {@code D} or {@code A..B}. */
+  public static BizDates parse(String text) {
+    String[] ends = text.split("\\.\\.", 2);
+    try {
+      return new BizDates(day(ends[0]), day(ends[ends.length - 1]));
+    } catch (DateTimeParseException e) {
+      throw new IceliftException(
+          Fault.USAGE,
+          "--biz-date '"
+              + text
+              + "' is not a date. Write yyyy-MM-dd or yyyyMMdd"
+              + (isRange(text) ? " on each side of the two dots." : "."),
+          e);
+    }
+  }
+
+  /**
+   * Runs the request once for each day, oldest first. It stops at the first day that does not
+   * succeed, since later ones may build on it.
+   */
+  public Outcome runEach(RunRequest request, Function<RunRequest, RunResult> runner) {
+    if (request.fullRefresh() && !first.equals(last)) {
+      throw usage(
+          "--full-refresh with a range of dates would have each day wipe out the one before. Refresh with the first day, then run the others.");
+    }
+    List<RunResult> runs = new ArrayList<>();
+    for (LocalDate day = first; !day.isAfter(last); day = day.plusDays(1)) {
+      String rest = "Stopped at " + day + ". Go on with --biz-date " + day + ".." + last;
+      RunResult result;
+      try {
+        result = runner.apply(request.on(day));
+      } catch (IceliftException e) {
+        if (runs.isEmpty()) {
+          throw e;
+        }
+        // The statuses for bad usage and a busy task would say that nothing ran.
+        return new Outcome(runs, e.getMessage() + " " + rest, 1);
+      }
+      runs.add(result);
+      if (result.status() == Status.SKIPPED) {
+        break;
+      }
+      if (result.exitStatus() != 0) {
+        return new Outcome(runs, rest, runs.size() == 1 ? result.exitStatus() : 1);
+      }
+    }
+    return new Outcome(runs, null, 0);
+  }
+
+  private static LocalDate day(String text) {
+    return LocalDate.parse(
+        text.strip(),
+        text.contains("-") ? DateTimeFormatter.ISO_LOCAL_DATE : DateTimeFormatter.BASIC_ISO_DATE);
+  }
+
+  private static IceliftException usage(String message) {
+    return new IceliftException(Fault.USAGE, message);
+  }
+}
