@@ -4,24 +4,25 @@ import static java.util.Objects.requireNonNull;
 
 import io.icelift.alert.Alerts;
 import io.icelift.cli.output.Progress;
+import io.icelift.cli.output.RangeReport;
 import io.icelift.cli.output.RunReport;
 import io.icelift.cli.output.SetValues;
 import io.icelift.engine.Cancellation;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
+import io.icelift.run.BizDates;
 import io.icelift.run.RunRequest;
 import io.icelift.run.RunResult;
 import io.icelift.spark.SparkEngine;
 import io.icelift.store.ConfigStore;
-import java.time.LocalDate;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -42,8 +43,9 @@ final class RunCommand implements Action {
 
   @Option(
       names = "--biz-date",
-      paramLabel = "DATE",
-      description = "$${biz_date}, as yyyy-MM-dd or yyyyMMdd. Default: yesterday.")
+      paramLabel = "DATE[..DATE]",
+      description =
+          "$${biz_date}, as yyyy-MM-dd or yyyyMMdd. Default: yesterday. A range runs each day, oldest first.")
   @Nullable String bizDate;
 
   @Option(
@@ -72,6 +74,11 @@ final class RunCommand implements Action {
       description = "Read up to and with this value. A day counts whole.")
   @Nullable String to;
 
+  @Option(
+      names = "--force",
+      description = "Store a snapshot under an earlier date, or replace a table with an older one.")
+  boolean force;
+
   @Option(names = "--wait", description = "Wait for a live run of the task, rather than exit 3.")
   boolean waits;
 
@@ -93,16 +100,28 @@ final class RunCommand implements Action {
 
   @Override
   public int run() {
+    BizDates days = bizDate == null ? null : BizDates.parse(bizDate);
+    BizDates range = bizDate != null && BizDates.isRange(bizDate) ? days : null;
     RunRequest request =
         new RunRequest(
-            mainCode, subCodes, date(), variables(), resume, fullRefresh, from, to, waits, dryRun);
+            mainCode,
+            subCodes,
+            days == null ? null : days.first(),
+            variables(),
+            resume,
+            fullRefresh,
+            from,
+            to,
+            waits,
+            dryRun,
+            force);
     Workspace workspace = invocation.workspace();
     Cancellation cancellation = invocation.cancelOnSignal();
     if (invocation.host() == Host.STANDALONE && workspace.settings().spark().needsSubmit()) {
       Optional<RemoteRun.Result> remote =
           new RemoteRun(invocation, workspace, cancellation).submit(mainCode, driversArguments());
       if (remote.isPresent()) {
-        print(remote.get().reports());
+        print(remote.get().reports(), range);
         return remote.get().exitStatus();
       }
     }
@@ -115,22 +134,29 @@ final class RunCommand implements Action {
               mainCode,
               cancellation,
               runIds -> {
-                RunResult result =
-                    alerts.reporting(
-                        mainCode, () -> run(request, workspace, engine, cancellation, runIds));
-                print(List.of(RunReport.of(result)));
-                return new DriverAttempt.Verdict(result.exitStatus(), result.explanation());
+                Function<RunRequest, RunResult> runner =
+                    day ->
+                        alerts.reporting(
+                            mainCode, () -> run(day, workspace, engine, cancellation, runIds));
+                BizDates.Outcome outcome =
+                    range == null
+                        ? BizDates.Outcome.after(List.of(runner.apply(request)))
+                        : range.runEach(request, runner, invocation.console()::log);
+                print(outcome.runs().stream().map(RunReport::of).toList(), range);
+                return new DriverAttempt.Verdict(outcome.exitStatus(), outcome.explanation());
               });
       Optional.ofNullable(verdict.message()).ifPresent(invocation::failedWith);
       return verdict.exitStatus();
     }
   }
 
-  private void print(List<RunReport> reports) {
-    for (RunReport report : reports) {
-      Optional.ofNullable(report.engineId()).ifPresent(invocation.console()::adopt);
-      invocation.print(report, report::toString);
-    }
+  private void print(List<RunReport> reports, @Nullable BizDates range) {
+    reports.stream()
+        .map(RunReport::engineId)
+        .filter(Objects::nonNull)
+        .forEach(invocation.console()::adopt);
+    Object report = range == null ? reports.get(0) : RangeReport.of(range, reports);
+    invocation.print(report, report::toString);
     if (setsValues) {
       SetValues.print(reports, invocation.wantsJson(), invocation.console());
     }
@@ -160,24 +186,6 @@ final class RunCommand implements Action {
     try (ConfigStore store = workspace.openStore();
         Progress progress = Progress.on(invocation.console()).telling(runIds)) {
       return workspace.newRunner(store, engine, progress).run(request, cancellation);
-    }
-  }
-
-  private @Nullable LocalDate date() {
-    if (bizDate == null) {
-      return null;
-    }
-    try {
-      return LocalDate.parse(
-          bizDate.strip(),
-          bizDate.contains("-")
-              ? DateTimeFormatter.ISO_LOCAL_DATE
-              : DateTimeFormatter.BASIC_ISO_DATE);
-    } catch (DateTimeParseException e) {
-      throw new IceliftException(
-          Fault.USAGE,
-          "--biz-date '" + bizDate + "' is not a date. Write yyyy-MM-dd or yyyyMMdd.",
-          e);
     }
   }
 

@@ -55,7 +55,7 @@ public final class CheckSuite {
       LoadPlan plan, TaskOptions options, Variables variables, SqlSyntax syntax, ZoneId zone) {
     this.table = plan.target().name();
     this.columns = plan.schemaChange().result();
-    this.masks = false;
+    this.masks = plan.rules().hidesValues();
     this.zone = zone;
     List<String> key =
         plan.matching() instanceof Matching.ByKey upsert

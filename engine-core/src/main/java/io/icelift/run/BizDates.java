@@ -9,6 +9,7 @@ import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -19,11 +20,20 @@ public record BizDates(LocalDate first, LocalDate last) {
   /**
    * The runs of a range.
    *
-   * @param message why days are left, and how to go on; null if all ran
+   * @param explanation why the last day failed, or had nothing to do
    */
-  public record Outcome(List<RunResult> runs, @Nullable String message, int exitStatus) {
+  public record Outcome(List<RunResult> runs, @Nullable String explanation, int exitStatus) {
     public Outcome {
       runs = List.copyOf(runs);
+    }
+
+    /** Once a day has run, the statuses that say that nothing ran do not apply. */
+    public static Outcome after(List<RunResult> runs) {
+      RunResult last = runs.get(runs.size() - 1);
+      return new Outcome(
+          runs,
+          last.explanation(),
+          runs.size() == 1 ? last.exitStatus() : Math.min(1, last.exitStatus()));
     }
   }
 
@@ -67,34 +77,26 @@ public record BizDates(LocalDate first, LocalDate last) {
   /**
    * Runs the request once for each day, oldest first. It stops at the first day that does not
    * succeed, since later ones may build on it.
+   *
+   * @param errors is told what kept a later day from starting
    */
-  public Outcome runEach(RunRequest request, Function<RunRequest, RunResult> runner) {
+  public Outcome runEach(
+      RunRequest request, Function<RunRequest, RunResult> runner, Consumer<String> errors) {
     if (request.fullRefresh() && !first.equals(last)) {
       throw usage(
           "--full-refresh with a range of dates would have each day wipe out the one before. Refresh with the first day, then run the others.");
     }
-    List<RunResult> runs = new ArrayList<>();
-    for (LocalDate day = first; !day.isAfter(last); day = day.plusDays(1)) {
-      String rest = "Stopped at " + day + ". Go on with --biz-date " + day + ".." + last;
-      RunResult result;
+    List<RunResult> runs = new ArrayList<>(List.of(runner.apply(request.on(first))));
+    while (runs.get(runs.size() - 1).status() == Status.SUCCEEDED
+        && !first.plusDays(runs.size()).isAfter(last)) {
       try {
-        result = runner.apply(request.on(day));
+        runs.add(runner.apply(request.on(first.plusDays(runs.size()))));
       } catch (IceliftException e) {
-        if (runs.isEmpty()) {
-          throw e;
-        }
-        // The statuses for bad usage and a busy task would say that nothing ran.
-        return new Outcome(runs, e.getMessage() + " " + rest, 1);
-      }
-      runs.add(result);
-      if (result.status() == Status.SKIPPED) {
-        break;
-      }
-      if (result.exitStatus() != 0) {
-        return new Outcome(runs, rest, runs.size() == 1 ? result.exitStatus() : 1);
+        errors.accept("error: " + e.getMessage());
+        return new Outcome(runs, e.getMessage(), 1);
       }
     }
-    return new Outcome(runs, null, 0);
+    return Outcome.after(runs);
   }
 
   private static LocalDate day(String text) {

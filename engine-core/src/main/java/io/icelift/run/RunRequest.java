@@ -63,33 +63,7 @@ public record RunRequest(
     checkParameterNames(parameters.keySet());
   }
 
-  /** A run that is not forced. */
-  public RunRequest(
-      String mainCode,
-      List<String> subCodes,
-      @Nullable LocalDate bizDate,
-      Map<String, String> parameters,
-      boolean resume,
-      boolean fullRefresh,
-      @Nullable String from,
-      @Nullable String to,
-      boolean waits,
-      boolean dryRun) {
-    this(
-        mainCode,
-        subCodes,
-        bizDate,
-        parameters,
-        resume,
-        fullRefresh,
-        from,
-        to,
-        waits,
-        dryRun,
-        false);
-  }
-
-  /** A run that writes. */
+  /** A run that writes, and is not forced. */
   public RunRequest(
       String mainCode,
       List<String> subCodes,
@@ -100,7 +74,18 @@ public record RunRequest(
       @Nullable String from,
       @Nullable String to,
       boolean waits) {
-    this(mainCode, subCodes, bizDate, parameters, resume, fullRefresh, from, to, waits, false);
+    this(
+        mainCode,
+        subCodes,
+        bizDate,
+        parameters,
+        resume,
+        fullRefresh,
+        from,
+        to,
+        waits,
+        false,
+        false);
   }
 
   /** A plain run of the whole task. */

@@ -26,7 +26,6 @@ class BizDatesTest {
 
     assertThat(ran).containsExactly("2024-02-28", "2024-02-29");
     assertThat(outcome.exitStatus()).isOne();
-    assertThat(outcome.message()).endsWith("--biz-date 2024-02-29..2024-03-01");
   }
 
   @Test
@@ -56,6 +55,7 @@ class BizDatesTest {
                   List.of(),
                   null,
                   false);
-            });
+            },
+            ran::add);
   }
 }
