@@ -416,12 +416,16 @@
               <artifactItems>
                 <artifactItem>
                   <groupId>io.openlineage</groupId>
-                  <artifactId>openlineage-spark_${scala.line}</artifactId>
+                  <artifactId>openlineage-spark_2.12</artifactId>
                   <version>1.53.0</version>
-                  <destFileName>openlineage-spark.jar</destFileName>
-                  <overWrite>true</overWrite>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.openlineage</groupId>
+                  <artifactId>openlineage-spark_2.13</artifactId>
+                  <version>1.53.0</version>
                 </artifactItem>
               </artifactItems>
+              <stripVersion>true</stripVersion>
               <outputDirectory>${project.build.directory}</outputDirectory>
             </configuration>
           </execution>

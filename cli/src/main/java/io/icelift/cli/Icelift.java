@@ -27,6 +27,7 @@ public final class Icelift {
             .addSubcommand(new InitCommand(invocation))
             .addSubcommand(new RunCommand(invocation))
             .addSubcommand(new RunsCommand(invocation))
+            .addSubcommand(new LineageCommand(invocation))
             .addSubcommand(SchemaCommand.of(invocation))
             .addSubcommand(ServeCommand.of(invocation))
             .addSubcommand(WatchCommand.of(invocation))

@@ -1,5 +1,6 @@
 package io.icelift.cli;
 
+import io.icelift.lineage.delivery.Couriers;
 import static java.util.Objects.requireNonNullElse;
 
 import io.icelift.engine.Cancellation;
@@ -89,6 +90,7 @@ final class ServeCommand implements Action {
                 stop,
                 LoggerFactory.getLogger(ServeCommand.class)::info);
         ApiServer server = new ApiServer(listen, store, schema);
+        Couriers unusedCouriers = Couriers.forServer(store, workspace.receivers(store));
         Watcher unusedWatcher = Watcher.start(settings, store);
         CronRunner unusedRunner =
             schedule ? CronRunner.start(settings, store, requireNonNullElse(maxRuns, 4)) : null) {

@@ -1,5 +1,8 @@
 package io.icelift.cli;
 
+import io.icelift.receivers.Receivers;
+import io.icelift.lineage.delivery.Receiver;
+import java.util.List;
 import io.icelift.engine.Engine;
 import io.icelift.error.IceliftException;
 import io.icelift.lake.KerberosLogin;
@@ -105,7 +108,12 @@ final class Workspace {
             new GeneralProcessor(),
             Map.of("CreateTable", new CreateTableProcessor(), "Aging", new AgingProcessor()),
             plugins);
-    return new EtlV2MainRunner(store, engine, registry, settings.timezone(), listener);
+    return new EtlV2MainRunner(store, engine, registry, settings.timezone(), listener)
+        .reportingTo(receivers(store));
+  }
+
+  List<Receiver> receivers(ConfigStore store) {
+    return Receivers.of(settings.lineage(), settings.catalogs(), store);
   }
 
   private static URL url(Path jar) {

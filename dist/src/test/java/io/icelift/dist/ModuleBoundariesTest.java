@@ -40,6 +40,8 @@ class ModuleBoundariesTest {
         .definedBy(module("engine-spark"))
         .layer("authoring")
         .definedBy(module("authoring"))
+        .layer("lineage")
+        .definedBy(module("lineage"))
         .layer("server")
         .definedBy(module("server"))
         .layer("cli")
@@ -56,6 +58,8 @@ class ModuleBoundariesTest {
         .mayOnlyAccessLayers("core")
         .whereLayer("authoring")
         .mayOnlyAccessLayers("core", "source", "lake")
+        .whereLayer("lineage")
+        .mayOnlyAccessLayers("core")
         .whereLayer("server")
         .mayOnlyAccessLayers("core", "source", "lake")
         .whereLayer("spark")
@@ -70,6 +74,7 @@ class ModuleBoundariesTest {
     "scala.., engine-spark",
     "org.apache.ibatis.., engine-core",
     "org.flywaydb.., sql",
+    "io.openlineage.., lineage",
     "picocli.., cli",
     "org.apache.logging.log4j.., cli"
   })

@@ -1,5 +1,6 @@
 package io.icelift.engine;
 
+import io.icelift.lineage.Flow;
 import io.icelift.config.SourceRef;
 import io.icelift.config.TableName;
 import io.icelift.config.TaskOptions;
@@ -32,6 +33,11 @@ public interface EngineTask extends AutoCloseable {
 
   /** Before a load is planned: ends whatever an earlier run of this sub-task has left running. */
   default void takeOver(TableName target) {}
+
+  /** What the statements so far have written, and from where, if the engine can tell. */
+  default List<Flow> statementFlows() {
+    return List.of();
+  }
 
   /** Looks a source table up. */
   SourceTable source(SourceRef source, TaskOptions options);

@@ -1,5 +1,7 @@
 package io.icelift.load;
 
+import io.icelift.lineage.Trace;
+import io.icelift.lineage.Flow;
 import static java.util.stream.Collectors.joining;
 
 import io.icelift.EtlSubTaskConfig;
@@ -74,6 +76,8 @@ public final class Loader implements IEngineSession, AutoCloseable {
   private final List<MaintenanceResult> maintenance = new CopyOnWriteArrayList<>();
   private final List<String> notes = new CopyOnWriteArrayList<>();
   // A retry finds the same again.
+  private final Set<Flow> flows = new CopyOnWriteArraySet<>();
+  private final List<String> written = new CopyOnWriteArrayList<>();
   private final Set<String> warnings = new CopyOnWriteArraySet<>();
 
   public Loader(
@@ -99,6 +103,7 @@ public final class Loader implements IEngineSession, AutoCloseable {
   @Override
   public void execute(String sql) {
     refuseInDryRun();
+    written.add(sql);
     for (String statement : readSql(sql, () -> SqlScripts.statements(fill(sql)))) {
       cancellation.check();
       supervisor.beforeWrite();
@@ -110,6 +115,7 @@ public final class Loader implements IEngineSession, AutoCloseable {
   @Override
   public LoadResult load(EtlSubTaskConfig config, Transform transform) {
     refuseInDryRun();
+    LoadFlow.sql(config, transform).ifPresent(written::add);
     List<String> retries = new ArrayList<>();
     return retrying(config.options().retries(), retries, () -> attempt(config, transform, retries));
   }
@@ -117,6 +123,7 @@ public final class Loader implements IEngineSession, AutoCloseable {
   @Override
   public void create(String sql) {
     refuseInDryRun();
+    written.add(sql);
     if (!(readSql(sql, () -> Statement.of(fill(sql))) instanceof Statement.Create create)) {
       throw new Problem("custom_sql", sql, "creates no table or namespace. Use execute for it.")
           .failure();
@@ -200,8 +207,9 @@ public final class Loader implements IEngineSession, AutoCloseable {
   }
 
   public SessionResults results() {
+    List<Flow> all = Stream.concat(flows.stream(), task.statementFlows().stream()).toList();
     return new SessionResults(
-        results, new MaintenanceLog(maintenance), notes, List.copyOf(warnings));
+        results, new MaintenanceLog(maintenance), notes, List.copyOf(warnings), new Trace(all, written));
   }
 
   @Override
@@ -281,6 +289,7 @@ public final class Loader implements IEngineSession, AutoCloseable {
     cancellation.check();
     supervisor.progress("planning");
     LoadPlan plan = LoadPlanner.plan(task, config, transform, preflight);
+    flows.add(LoadFlow.of(plan, config));
     CheckSuite checks = checksOf(plan, config.options());
     supervisor.progress("reading");
     try (StagedLoad staged = task.stage(plan)) {

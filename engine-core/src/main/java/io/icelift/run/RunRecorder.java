@@ -1,5 +1,6 @@
 package io.icelift.run;
 
+import io.icelift.store.SubRunRow;
 import static java.util.stream.Collectors.joining;
 
 import io.icelift.engine.Cancellation;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Passes a run's progress on to its history and its listener. */
+/** Passes a run's progress on to its history, its lineage and its listener. */
 final class RunRecorder implements AutoCloseable {
   private static final Duration ENGINE_ID_WAIT = Duration.ofSeconds(30);
   private static final int MOST_FAILURES_NAMED = 10;
@@ -30,6 +31,7 @@ final class RunRecorder implements AutoCloseable {
   private final RunScope scope;
   private final RunJournal journal;
   private final CountWatch counts;
+  private final RunLineage lineage;
   private final AtomicBoolean anyStarted = new AtomicBoolean();
   private final CountDownLatch engineAnswered = new CountDownLatch(1);
   private volatile @Nullable String engineId;
@@ -37,7 +39,8 @@ final class RunRecorder implements AutoCloseable {
   private volatile boolean changedSomething;
   private boolean finished;
 
-  RunRecorder(RunHistory history, RunRow run, List<Step> steps, RunScope scope) {
+  RunRecorder(RunHistory history, RunRow run, List<Step> steps, RunScope scope, RunLineage lineage) {
+    this.lineage = lineage;
     this.run = run;
     this.scope = scope;
     this.journal =
@@ -46,6 +49,7 @@ final class RunRecorder implements AutoCloseable {
             steps.stream()
                 .map(step -> step.notStarted(Status.PENDING, null).toRow(run.runId(), null))
                 .toList());
+    lineage.runStarted(steps);
     this.counts = new CountWatch(history, run, scope.events());
     RunListener.Start start =
         new RunListener.Start(
@@ -76,9 +80,11 @@ final class RunRecorder implements AutoCloseable {
     }
     Instant startedAt = Instant.now();
     record(step.running(startedAt));
+    lineage.subTaskStarted(step, startedAt);
     scope.events().send(it -> it.subTaskStarted(step.task().code()));
     SubTaskRun subTask = new SubTaskRun(scope, step);
     SubTaskResult result = counts.judged(subTask.execute(startedAt));
+    lineage.traced(step, subTask.trace());
     if (subTask.failedOnSettings()) {
       failedOnSettings = true;
     }
@@ -95,7 +101,7 @@ final class RunRecorder implements AutoCloseable {
   }
 
   void subTaskFinished(SubTaskResult result) {
-    record(result);
+    lineage.subTaskFinished(record(result));
     scope.events().send(it -> it.subTaskFinished(result));
   }
 
@@ -114,9 +120,10 @@ final class RunRecorder implements AutoCloseable {
       message = Secrets.redact(cancelled.orElseGet(() -> failures(results)));
     }
     Instant now = Instant.now();
+    RunRow outcome = run.with(status, now, engineId, message);
     synchronized (this) {
       finished = true;
-      journal.record(run.with(status, now, engineId, message));
+      journal.record(outcome);
     }
     try {
       journal.flush();
@@ -127,6 +134,7 @@ final class RunRecorder implements AutoCloseable {
               "The end of this run could not be recorded, so the history will show it as KILLED. What it loaded stands. "
                   + e.getMessage());
     }
+    lineage.finish(outcome);
     return new RunResult(
         run.mainCode(),
         run.runId(),
@@ -145,8 +153,10 @@ final class RunRecorder implements AutoCloseable {
     journal.close();
   }
 
-  private void record(SubTaskResult result) {
-    journal.record(result.toRow(run.runId(), engineId));
+  private SubRunRow record(SubTaskResult result) {
+    SubRunRow row = result.toRow(run.runId(), engineId);
+    journal.record(row);
+    return row;
   }
 
   /** On a thread of its own: the engine answers only once it has started. */

@@ -1,5 +1,6 @@
 package io.icelift.run;
 
+import io.icelift.lineage.Trace;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -85,6 +86,10 @@ final class SubTaskRun {
             ? expected.getMessage()
             : Failures.describe(cause),
         Failures.stackTrace(cause));
+  }
+
+  Trace trace() {
+    return session.results().trace();
   }
 
   /** Whether all that it did was to load, which is harmless to repeat. */

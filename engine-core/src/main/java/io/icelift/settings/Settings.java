@@ -34,7 +34,8 @@ public record Settings(
     @Nullable Kerberos kerberos,
     WatchSettings watch,
     @Nullable URI alertWebhook,
-    ServerSettings server) {
+    ServerSettings server,
+    LineageSettings lineage) {
   /** Where the embedded default keeps its files, within the working directory. */
   public static final String EMBEDDED_DIRECTORY = ".icelift";
 
@@ -130,7 +131,8 @@ public record Settings(
         null,
         WatchSettings.NONE,
         null,
-        ServerSettings.DEFAULT);
+        ServerSettings.DEFAULT,
+ LineageSettings.NONE);
   }
 
   /** All that the settings tell Spark, as its properties. */

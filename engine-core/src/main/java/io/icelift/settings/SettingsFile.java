@@ -77,6 +77,7 @@ public final class SettingsFile {
                 "kerberos",
                 "watch",
                 "alerts",
+                "lineage",
                 "server");
     Map<String, Map<String, String>> catalogs = new LinkedHashMap<>();
     root.get("catalogs")
@@ -93,7 +94,8 @@ public final class SettingsFile {
         kerberos(root.get("kerberos").allowing("principal", "keytab"), base),
         WatchSettings.parse(root.get("watch"), base),
         webhook(root.get("alerts").allowing("webhook").get("webhook")),
-        ServerSettings.parse(root.get("server")));
+        ServerSettings.parse(root.get("server")),
+ LineageSettings.parse(root.get("lineage"), base));
   }
 
   private static Path existing(Path file, String namedBy) {
@@ -146,9 +148,10 @@ public final class SettingsFile {
   /** All of it is a secret, as chat services put the token in the path. */
   private static @Nullable URI webhook(Setting setting) {
     String url = Cells.text(setting.secret());
-    if (url == null) {
-      return null;
-    }
+    return url == null ? null : httpUrl(setting, url);
+  }
+
+  static URI httpUrl(Setting setting, String url) {
     String remedy = "give a URL such as https://host/path, with no user@ and no spaces.";
     try {
       URI uri = new URI(url);

@@ -1,5 +1,6 @@
 package io.icelift.sql;
 
+import java.util.function.Predicate;
 import static java.util.stream.Collectors.joining;
 
 import io.icelift.config.CustomSql;
@@ -135,12 +136,21 @@ public final class SqlScripts {
 
   /** The lower-case words and quoted names of a condition, but for those only tested for NULL. */
   public static Set<String> namesCompared(String condition, SqlSyntax syntax) {
+    return names(condition, syntax, next -> !next.is("IS"));
+  }
+
+  /** The lower-case words and quoted names of a condition. */
+  public static Set<String> names(String condition, SqlSyntax syntax) {
+    return names(condition, syntax, next -> true);
+  }
+
+  private static Set<String> names(String condition, SqlSyntax syntax, Predicate<Token> followedBy) {
     List<Token> tokens = significant(SqlLexer.tokens(condition, syntax));
     Set<String> names = new HashSet<>();
     for (int i = 0; i < tokens.size(); i++) {
       Token token = tokens.get(i);
       if (token.kind() != Token.Kind.STRING
-          && !(i + 1 < tokens.size() && tokens.get(i + 1).is("IS"))) {
+          && (i + 1 == tokens.size() || followedBy.test(tokens.get(i + 1)))) {
         names.add(
             token
                 .text()

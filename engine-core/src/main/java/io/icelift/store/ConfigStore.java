@@ -15,7 +15,7 @@ import java.util.Optional;
 /** The config database, at the schema version that this build knows. Thread-safe. */
 public final class ConfigStore implements AutoCloseable {
   /** What the last migration writes to {@code t_etl_v2_schema}. */
-  public static final int SCHEMA_VERSION = 6;
+  public static final int SCHEMA_VERSION = 7;
 
   private final ConfigDatabase database;
   private final Sessions sessions;
