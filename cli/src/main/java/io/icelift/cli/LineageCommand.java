@@ -27,7 +27,10 @@ final class LineageCommand implements Action {
       description = "A table of the lake or of a datasource. Its last parts are enough.")
   @Nullable String subject;
 
-  @Option(names = "--depth", paramLabel = "N", description = "Follow at most N steps. Default: all.")
+  @Option(
+      names = "--depth",
+      paramLabel = "N",
+      description = "Follow at most N steps. Default: all.")
   int depth = Integer.MAX_VALUE;
 
   @Option(names = "--deliver", description = "Instead, send what waits in the outbox.")
@@ -44,7 +47,8 @@ final class LineageCommand implements Action {
           Fault.USAGE, "Give either a table or column, such as iceberg.ods.orders, or --deliver.");
     }
     if (depth < 1) {
-      throw new IceliftException(Fault.USAGE, "--depth " + depth + " shows nothing. Give 1 or more.");
+      throw new IceliftException(
+          Fault.USAGE, "--depth " + depth + " shows nothing. Give 1 or more.");
     }
     Workspace workspace = invocation.workspace();
     try (ConfigStore store = workspace.openStore()) {

@@ -1,11 +1,11 @@
 package io.icelift.cli;
 
-import io.icelift.lineage.delivery.Couriers;
 import static java.util.Objects.requireNonNullElse;
 
 import io.icelift.engine.Cancellation;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
+import io.icelift.lineage.delivery.Couriers;
 import io.icelift.server.http.ApiServer;
 import io.icelift.server.launch.Launcher;
 import io.icelift.server.schedule.CronRunner;

@@ -1,15 +1,14 @@
 package io.icelift.cli;
 
-import io.icelift.receivers.Receivers;
-import io.icelift.lineage.delivery.Receiver;
-import java.util.List;
 import io.icelift.engine.Engine;
 import io.icelift.error.IceliftException;
 import io.icelift.lake.KerberosLogin;
+import io.icelift.lineage.delivery.Receiver;
 import io.icelift.migration.ConfigSchema;
 import io.icelift.processors.AgingProcessor;
 import io.icelift.processors.CreateTableProcessor;
 import io.icelift.processors.GeneralProcessor;
+import io.icelift.receivers.Receivers;
 import io.icelift.run.EtlV2MainRunner;
 import io.icelift.run.ProcessorRegistry;
 import io.icelift.run.RunListener;
@@ -23,6 +22,7 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /** One set of settings, and the parts that commands build from it. */

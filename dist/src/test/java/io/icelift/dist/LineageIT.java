@@ -29,9 +29,14 @@ class LineageIT {
       boolean spark4 = scala.equals("2.13");
       Command submit =
           deployment
-              .sparkSubmit(spark4 ? Installed.sparkHome() : Installed.spark35Home(), scala, "local[2]")
-              .with("--driver-class-path", Artifacts.appJar().resolveSibling("openlineage-spark_" + scala + ".jar"))
-              .with("--conf", "spark.extraListeners=io.openlineage.spark.agent.OpenLineageSparkListener")
+              .sparkSubmit(
+                  spark4 ? Installed.sparkHome() : Installed.spark35Home(), scala, "local[2]")
+              .with(
+                  "--driver-class-path",
+                  Artifacts.appJar().resolveSibling("openlineage-spark_" + scala + ".jar"))
+              .with(
+                  "--conf",
+                  "spark.extraListeners=io.openlineage.spark.agent.OpenLineageSparkListener")
               .with("--conf", "spark.openlineage.transport.type=file")
               .with("--conf", "spark.openlineage.transport.location=" + platformsEvents)
               .with(spark4 ? Artifacts.appJar() : Artifacts.appJarForSpark35(), "shop", "--json");
@@ -40,21 +45,27 @@ class LineageIT {
       // A busy machine may have left some.
       deployment.icelift("lineage", "--deliver").run().assertStatus(0);
 
-      assertThat(Files.readString(platformsEvents)).contains("integration/spark").doesNotContain("urn:icelift");
+      assertThat(Files.readString(platformsEvents))
+          .contains("integration/spark")
+          .doesNotContain("urn:icelift");
       assertThat(openLineage.bodies())
           .allMatch(event -> event.contains(run.json().get("run_id").asText()))
           .noneMatch(event -> event.contains(PASSWORD))
-          .anyMatch(event -> event.contains("AGGREGATION") && event.contains("\"engineId\":\"local-"));
+          .anyMatch(
+              event -> event.contains("AGGREGATION") && event.contains("\"engineId\":\"local-"));
       assertThat(openMetadata.edges()).hasSize(3);
       assertThat(deployment.icelift("lineage", "dw.totals.total").run().assertStatus(0).stdout())
-          .containsPattern("1 +iceberg.ods.orders.amount +iceberg.dw.totals.total +shop/totals +aggregation")
-          .containsPattern("2 +crm.\\w+.orders.amount +iceberg.ods.orders.amount +shop/orders +identity")
+          .containsPattern(
+              "1 +iceberg.ods.orders.amount +iceberg.dw.totals.total +shop/totals +aggregation")
+          .containsPattern(
+              "2 +crm.\\w+.orders.amount +iceberg.ods.orders.amount +shop/orders +identity")
           .containsPattern("1 +iceberg.dw.totals.total +iceberg.dw.best.top +shop/best +identity");
     }
   }
 
   private static void configure(
-      Deployment deployment, Webhook openLineage, OpenMetadataStandIn openMetadata) throws Exception {
+      Deployment deployment, Webhook openLineage, OpenMetadataStandIn openMetadata)
+      throws Exception {
     deployment.addSetting(
         """
         lineage:

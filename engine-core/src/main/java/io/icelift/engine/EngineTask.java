@@ -1,9 +1,9 @@
 package io.icelift.engine;
 
-import io.icelift.lineage.Flow;
 import io.icelift.config.SourceRef;
 import io.icelift.config.TableName;
 import io.icelift.config.TaskOptions;
+import io.icelift.lineage.Flow;
 import io.icelift.maintain.Maintenance;
 import io.icelift.maintain.MaintenanceResult;
 import io.icelift.sql.FilledSql;

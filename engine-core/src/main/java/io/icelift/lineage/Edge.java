@@ -1,5 +1,7 @@
 package io.icelift.lineage;
 
+import java.util.function.BiConsumer;
+import java.util.HashMap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.icelift.store.Digests;
@@ -49,11 +51,12 @@ public record Edge(String id, String mainCode, String subCode, Dataset source, D
   static List<Detail> of(String mainCode, String subCode, List<Flow> flows, @Nullable String sql) {
     Map<List<Dataset>, Set<Column>> pairs = new LinkedHashMap<>();
     for (Flow flow : flows) {
-      for (Dataset source : new TreeSet<>(flow.from().tables())) {
-        pairs
-            .computeIfAbsent(List.of(source, flow.target()), pair -> new TreeSet<>())
-            .addAll(columnsFrom(source, flow.from()));
-      }
+      columnsBySource(flow.from())
+          .forEach(
+              (source, columns) ->
+                  pairs
+                      .computeIfAbsent(List.of(source, flow.target()), pair -> new TreeSet<>())
+                      .addAll(columns));
     }
     List<Detail> edges = new ArrayList<>();
     pairs.forEach(
@@ -67,21 +70,27 @@ public record Edge(String id, String mainCode, String subCode, Dataset source, D
     return edges;
   }
 
-  private static List<Column> columnsFrom(Dataset source, Provenance provenance) {
-    Map<String, Set<Origin>> uses = new LinkedHashMap<>(provenance.columns());
-    List<Column> columns = new ArrayList<>();
-    uses.forEach(
-        (to, origins) -> {
-          if (origins.isEmpty()) {
-            columns.add(new Column("", to, Derivation.ADDED));
-          }
-        });
-    uses.put("", provenance.rows());
-    uses.forEach(
+  private static Map<Dataset, List<Column>> columnsBySource(Provenance provenance) {
+    List<Column> added = new ArrayList<>();
+    provenance
+        .columns()
+        .forEach(
+            (to, origins) -> {
+              if (origins.isEmpty()) {
+                added.add(new Column("", to, Derivation.ADDED));
+              }
+            });
+    Map<Dataset, List<Column>> columns = new HashMap<>();
+    provenance.tables().forEach(source -> columns.put(source, new ArrayList<>(added)));
+    BiConsumer<String, Set<Origin>> use =
         (to, origins) ->
-            origins.stream()
-                .filter(origin -> origin.table().equals(source))
-                .forEach(origin -> columns.add(new Column(origin.column(), to, origin.how()))));
+            origins.forEach(
+                origin ->
+                    columns
+                        .computeIfAbsent(origin.table(), source -> new ArrayList<>())
+                        .add(new Column(origin.column(), to, origin.how())));
+    provenance.columns().forEach(use);
+    use.accept("", provenance.rows());
     return columns;
   }
 

@@ -132,7 +132,11 @@ public final class LineageService {
     private List<Link> linksOf(Edge edge, @Nullable String column, boolean upwards, int depth) {
       String source = edge.source().toString();
       String target = edge.target().toString();
-      if (column == null || columnsOf(edge).isEmpty()) {
+      boolean addedHere =
+          upwards
+              && column != null
+              && columnsOf(edge).stream().anyMatch(it -> Codes.fold(it.to()).equals(column));
+      if (column == null || (!addedHere && tellsNoSources(edge))) {
         return List.of(
             new Link(depth, source, null, target, null, null, edge.mainCode(), edge.subCode()));
       }
@@ -152,6 +156,10 @@ public final class LineageService {
           .toList();
     }
 
+    private boolean tellsNoSources(Edge edge) {
+      return columnsOf(edge).stream().allMatch(column -> column.how() == Derivation.ADDED);
+    }
+
     private List<Edge.Column> columnsOf(Edge edge) {
       return columns.computeIfAbsent(edge, store::columnsOf);
     }
@@ -167,7 +175,7 @@ public final class LineageService {
       Optional<String> found = known.stream().filter(typed::equalsIgnoreCase).findFirst();
       if (found.isEmpty()
           && Stream.concat(writers.stream(), readers.stream())
-              .noneMatch(edge -> columnsOf(edge).isEmpty())) {
+              .noneMatch(this::tellsNoSources)) {
         throw new IceliftException(
             Fault.USAGE,
             "No sub-task is known to read or write a column '%s' of %s. %s"

@@ -1,12 +1,10 @@
 package io.icelift.load;
 
 import static java.util.Objects.requireNonNull;
-import java.util.Optional;
-import io.icelift.Transform;
-import io.icelift.EtlSubTaskConfig;
 import static java.util.stream.Collectors.toSet;
 
-import io.icelift.config.TaskOptions;
+import io.icelift.EtlSubTaskConfig;
+import io.icelift.Transform;
 import io.icelift.engine.LoadPlan;
 import io.icelift.engine.Rows;
 import io.icelift.lineage.Dataset;
@@ -20,6 +18,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** The lineage of a planned load. */
@@ -45,13 +44,15 @@ final class LoadFlow {
     for (String name : Columns.names(plan.rows().schema())) {
       Set<Origin> origins = read.columns().get(name);
       if (origins != null) {
-        Derivation how =
+        Derivation cast =
             retyped.contains(Columns.fold(name)) ? Derivation.TRANSFORMATION : Derivation.IDENTITY;
+        Derivation how = plan.rules().masks().containsKey(name) ? Derivation.MASKED : cast;
         columns.put(
             inTarget(plan, name),
             origins.stream().map(origin -> origin.then(how)).collect(toSet()));
       }
     }
+    plan.rules().added().forEach(added -> columns.put(inTarget(plan, added.name()), Set.of()));
     return new Flow(
         Dataset.of(plan.target().name()), new Provenance(read.tables(), columns, read.rows()));
   }

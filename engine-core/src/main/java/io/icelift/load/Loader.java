@@ -1,7 +1,5 @@
 package io.icelift.load;
 
-import io.icelift.lineage.Trace;
-import io.icelift.lineage.Flow;
 import static java.util.stream.Collectors.joining;
 
 import io.icelift.EtlSubTaskConfig;
@@ -24,6 +22,8 @@ import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.error.Problem;
 import io.icelift.error.Suggestions;
+import io.icelift.lineage.Flow;
+import io.icelift.lineage.Trace;
 import io.icelift.maintain.Maintenance;
 import io.icelift.maintain.MaintenanceLog;
 import io.icelift.maintain.MaintenanceResult;
@@ -209,7 +209,11 @@ public final class Loader implements IEngineSession, AutoCloseable {
   public SessionResults results() {
     List<Flow> all = Stream.concat(flows.stream(), task.statementFlows().stream()).toList();
     return new SessionResults(
-        results, new MaintenanceLog(maintenance), notes, List.copyOf(warnings), new Trace(all, written));
+        results,
+        new MaintenanceLog(maintenance),
+        notes,
+        List.copyOf(warnings),
+        new Trace(all, written));
   }
 
   @Override

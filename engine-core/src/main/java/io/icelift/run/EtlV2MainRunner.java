@@ -12,6 +12,7 @@ import io.icelift.engine.Engine;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.error.Problem;
+import io.icelift.lineage.delivery.Receiver;
 import io.icelift.load.Preflight;
 import io.icelift.load.RunContext;
 import io.icelift.store.Codes;
@@ -48,6 +49,7 @@ public final class EtlV2MainRunner {
   private final ProcessorRegistry registry;
   private final ZoneId zone;
   private final Events events;
+  private volatile List<Receiver> receivers = List.of();
 
   /** Neither the store nor the engine is closed by the runner. */
   public EtlV2MainRunner(
@@ -61,6 +63,12 @@ public final class EtlV2MainRunner {
     this.registry = registry;
     this.zone = zone;
     this.events = new Events(listener);
+  }
+
+  /** Has later runs tell these of their lineage, which is recorded in any case. */
+  public EtlV2MainRunner reportingTo(List<Receiver> lineageReceivers) {
+    receivers = List.copyOf(lineageReceivers);
+    return this;
   }
 
   public RunResult run(String mainCode) {
@@ -224,7 +232,9 @@ public final class EtlV2MainRunner {
             new SchemaStore(store));
     RunRow row = assignment.toRow(mainCode, last.map(RunRow::runNumber).orElse(0L) + 1, context);
     lease.check();
-    try (RunRecorder recorder = new RunRecorder(store.history(), row, scheduler.steps(), scope)) {
+    try (RunLineage lineage = new RunLineage(store, receivers, row, last, enabled, scope);
+        RunRecorder recorder =
+            new RunRecorder(store.history(), row, scheduler.steps(), scope, lineage)) {
       return recorder.finish(scheduler.run(recorder::execute, recorder::subTaskFinished));
     }
   }

@@ -1,20 +1,20 @@
 package io.icelift.run;
 
-import io.icelift.lineage.delivery.Receiver;
-import io.icelift.config.SubTaskParser;
-import io.icelift.store.ConfigStore;
-import io.icelift.store.Codes;
-import java.util.Optional;
-import static java.util.stream.Collectors.toSet;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
 import io.icelift.EtlSubTaskConfig;
 import io.icelift.config.CustomSql;
 import io.icelift.config.SourceRef;
+import io.icelift.config.SubTaskParser;
 import io.icelift.error.Secrets;
 import io.icelift.lineage.Dataset;
 import io.icelift.lineage.LineageJournal;
 import io.icelift.lineage.Report;
 import io.icelift.lineage.Trace;
+import io.icelift.lineage.delivery.Receiver;
+import io.icelift.store.Codes;
+import io.icelift.store.ConfigStore;
 import io.icelift.store.RunDetail;
 import io.icelift.store.RunRow;
 import io.icelift.store.Status;
@@ -24,6 +24,7 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +41,13 @@ final class RunLineage implements AutoCloseable {
   /**
    * @param last the run before this one, whose end is reported too if it was killed
    */
-  RunLineage(ConfigStore store, List<Receiver> receivers, RunRow run, Optional<RunRow> last, List<SubTaskParser.Parsed> enabled, RunScope scope) {
+  RunLineage(
+      ConfigStore store,
+      List<Receiver> receivers,
+      RunRow run,
+      Optional<RunRow> last,
+      List<SubTaskParser.Parsed> enabled,
+      RunScope scope) {
     Optional<RunDetail> killed =
         last.filter(it -> it.status() == Status.KILLED && !it.dryRun() && !receivers.isEmpty())
             .flatMap(it -> store.history().find(it.runId()));

@@ -1,6 +1,5 @@
 package io.icelift.run;
 
-import io.icelift.store.SubRunRow;
 import static java.util.stream.Collectors.joining;
 
 import io.icelift.engine.Cancellation;
@@ -11,6 +10,7 @@ import io.icelift.store.RunHistory;
 import io.icelift.store.RunJournal;
 import io.icelift.store.RunRow;
 import io.icelift.store.Status;
+import io.icelift.store.SubRunRow;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -39,7 +39,8 @@ final class RunRecorder implements AutoCloseable {
   private volatile boolean changedSomething;
   private boolean finished;
 
-  RunRecorder(RunHistory history, RunRow run, List<Step> steps, RunScope scope, RunLineage lineage) {
+  RunRecorder(
+      RunHistory history, RunRow run, List<Step> steps, RunScope scope, RunLineage lineage) {
     this.lineage = lineage;
     this.run = run;
     this.scope = scope;

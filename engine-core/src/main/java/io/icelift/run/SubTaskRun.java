@@ -1,6 +1,5 @@
 package io.icelift.run;
 
-import io.icelift.lineage.Trace;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -8,6 +7,7 @@ import io.icelift.engine.Cancellation;
 import io.icelift.engine.Threads;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
+import io.icelift.lineage.Trace;
 import io.icelift.store.Status;
 import java.time.Duration;
 import java.time.Instant;

@@ -89,7 +89,14 @@ public record LineageSettings(
 
   private static Http http(Setting transport) {
     transport.allowing(
-        "type", "url", "endpoint", "timeoutInMillis", "auth", "headers", "urlParams", "compression");
+        "type",
+        "url",
+        "endpoint",
+        "timeoutInMillis",
+        "auth",
+        "headers",
+        "urlParams",
+        "compression");
     URI url = url(transport.get("url"), "");
     String endpoint = Cells.text(transport.get("endpoint").text());
     if (endpoint != null && !url.getPath().isEmpty()) {

@@ -132,7 +132,7 @@ public record Settings(
         WatchSettings.NONE,
         null,
         ServerSettings.DEFAULT,
- LineageSettings.NONE);
+        LineageSettings.NONE);
   }
 
   /** All that the settings tell Spark, as its properties. */

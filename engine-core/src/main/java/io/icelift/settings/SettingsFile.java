@@ -95,7 +95,7 @@ public final class SettingsFile {
         WatchSettings.parse(root.get("watch"), base),
         webhook(root.get("alerts").allowing("webhook").get("webhook")),
         ServerSettings.parse(root.get("server")),
- LineageSettings.parse(root.get("lineage"), base));
+        LineageSettings.parse(root.get("lineage"), base));
   }
 
   private static Path existing(Path file, String namedBy) {

@@ -1,6 +1,5 @@
 package io.icelift.sql;
 
-import java.util.function.Predicate;
 import static java.util.stream.Collectors.joining;
 
 import io.icelift.config.CustomSql;
@@ -10,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /**
@@ -144,7 +144,8 @@ public final class SqlScripts {
     return names(condition, syntax, next -> true);
   }
 
-  private static Set<String> names(String condition, SqlSyntax syntax, Predicate<Token> followedBy) {
+  private static Set<String> names(
+      String condition, SqlSyntax syntax, Predicate<Token> followedBy) {
     List<Token> tokens = significant(SqlLexer.tokens(condition, syntax));
     Set<String> names = new HashSet<>();
     for (int i = 0; i < tokens.size(); i++) {

@@ -13,6 +13,7 @@ import io.icelift.engine.TargetTable;
 import io.icelift.engine.WritePermit;
 import io.icelift.lake.LakeSource;
 import io.icelift.lake.LakeTarget;
+import io.icelift.lineage.Flow;
 import io.icelift.maintain.Maintenance;
 import io.icelift.maintain.MaintenanceResult;
 import io.icelift.spark.sql.MaskedQueries;
@@ -87,6 +88,11 @@ final class SparkTask implements EngineTask {
   @Override
   public void declare(String yaml, WritePermit permit, Consumer<AppliedTable> applied) {
     definitions.declare(yaml, permit, applied);
+  }
+
+  @Override
+  public List<Flow> statementFlows() {
+    return sql.flows();
   }
 
   @Override

@@ -20,6 +20,8 @@ class LineageTest extends LoadTestBase {
         table(Server.MYSQL, "orders", "id INT PRIMARY KEY, Status TEXT, n INT, secret TEXT")
             .sql("secret IS NULL AND `status` <> 'n'")
             .option("exclude_columns", "[secret]")
+            .option("mask", "{status: phone}")
+            .option("add_columns", "{region: east}")
             .option("column_types", "{n: long}");
 
     Flow flow = job.process().trace().flows().get(0);
@@ -30,8 +32,9 @@ class LineageTest extends LoadTestBase {
     assertThat(lines(flow))
         .containsExactly(
             "id: orders.id",
-            "Status: orders.Status",
+            "Status: orders.Status/masked",
             "n: orders.n/transformation",
+            "region: ",
             "rows: orders.Status/filter orders.secret/filter");
   }
 
@@ -113,7 +116,9 @@ class LineageTest extends LoadTestBase {
             .trace()
             .flows();
 
-    assertThat(flows).extracting(flow -> flow.target().toString()).containsOnly(namespace + ".made");
+    assertThat(flows)
+        .extracting(flow -> flow.target().toString())
+        .containsOnly(namespace + ".made");
     assertThat(flows.get(0).from().tables()).extracting(Dataset::system).containsExactly("shop");
     assertThat(flows)
         .map(LineageTest::lines)
@@ -144,7 +149,13 @@ class LineageTest extends LoadTestBase {
 
   private static String text(Set<Origin> origins) {
     return origins.stream()
-        .map(it -> brief(it.table()) + "." + it.column() + "/" + it.how().name().toLowerCase(Locale.ROOT))
+        .map(
+            it ->
+                brief(it.table())
+                    + "."
+                    + it.column()
+                    + "/"
+                    + it.how().name().toLowerCase(Locale.ROOT))
         .map(text -> text.replace("/identity", ""))
         .sorted()
         .collect(joining(" "));

@@ -54,7 +54,8 @@ final class DatasetNames {
             ? uri.replaceFirst("(?i)^thrift", "hive")
             : catalog.getOrDefault("warehouse", "");
     // Less the user and the query, which may hold credentials.
-    return Optional.of(address.replaceFirst("(?<=://)[^/]*:[^/]*@", "").replaceFirst("/*(\\?.*)?$", ""))
+    return Optional.of(
+            address.replaceFirst("(?<=://)[^/]*:[^/]*@", "").replaceFirst("/*(\\?.*)?$", ""))
         .filter(it -> !it.isEmpty())
         .map(it -> it.startsWith("/") ? "file:" + it : it);
   }

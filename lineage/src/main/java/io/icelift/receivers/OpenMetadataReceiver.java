@@ -86,7 +86,9 @@ final class OpenMetadataReceiver implements Receiver {
         .put(
             "database",
             SourceAddress.of(table, datasources).map(SourceAddress::database).orElse("default"))
-        .put("schema", path.size() < 2 ? "default" : String.join(".", path.subList(0, path.size() - 1)))
+        .put(
+            "schema",
+            path.size() < 2 ? "default" : String.join(".", path.subList(0, path.size() - 1)))
         .put("table", path.get(path.size() - 1));
   }
 

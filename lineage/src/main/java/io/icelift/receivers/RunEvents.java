@@ -59,7 +59,8 @@ final class RunEvents {
     RunRow run = report.run();
     SubRunRow subTask = report.subTask();
     Status status = subTask == null ? run.status() : subTask.status();
-    OpenLineage.RunFacetsBuilder facets = spec.newRunFacetsBuilder().put("icelift", details(report));
+    OpenLineage.RunFacetsBuilder facets =
+        spec.newRunFacetsBuilder().put("icelift", details(report));
     String error = subTask == null ? run.error() : subTask.error();
     if (error != null) {
       facets.errorMessage(spec.newErrorMessageRunFacet(Secrets.redactSql(error), "JAVA", null));
@@ -108,7 +109,8 @@ final class RunEvents {
         namespace,
         report.run().mainCode() + (subTask == null ? "" : "." + subTask.subCode()),
         spec.newJobFacetsBuilder()
-            .jobType(spec.newJobTypeJobFacet("BATCH", "ICELIFT", subTask == null ? "DAG" : "TASK", null))
+            .jobType(
+                spec.newJobTypeJobFacet("BATCH", "ICELIFT", subTask == null ? "DAG" : "TASK", null))
             .sql(report.sql() == null ? null : spec.newSQLJobFacet(report.sql(), null))
             .build());
   }
@@ -145,7 +147,8 @@ final class RunEvents {
   private OpenLineage.OutputDataset output(Dataset table, Report report, List<Flow> flows) {
     SubRunRow subTask = report.subTask();
     // Counts are kept for a sub-task as a whole.
-    boolean counted = subTask != null && subTask.writeMode() != null && report.outputs().size() == 1;
+    boolean counted =
+        subTask != null && subTask.writeMode() != null && report.outputs().size() == 1;
     DatasetNames.Name name = names.of(table);
     return spec.newOutputDataset(
         name.namespace(),
@@ -167,7 +170,8 @@ final class RunEvents {
     for (Flow flow : flows) {
       flow.from()
           .columns()
-          .forEach((name, from) -> columns.computeIfAbsent(name, it -> new HashSet<>()).addAll(from));
+          .forEach(
+              (name, from) -> columns.computeIfAbsent(name, it -> new HashSet<>()).addAll(from));
       rows.addAll(flow.from().rows());
     }
     if (columns.isEmpty()) {

@@ -33,7 +33,8 @@ final class EventSchema {
   static void check(JsonNode event) {
     require(
         event,
-        List.of("/eventTime", "/producer", "/schemaURL", "/run/runId", "/job/namespace", "/job/name"));
+        List.of(
+            "/eventTime", "/producer", "/schemaURL", "/run/runId", "/job/namespace", "/job/name"));
     validate(event, event.get("schemaURL").asText());
     for (String container : List.of("facets", "outputFacets")) {
       for (JsonNode facets : event.findValues(container)) {

@@ -52,7 +52,8 @@ class OpenLineageTest {
           report("a", Status.SUCCEEDED, null, "SELECT 1", FLOW),
           report("a", Status.FAILED, "Cannot run OPTIONS (token 'hidden')", null, FLOW));
       assertThat(site.deliver().problem()).startsWith("HTTP 404");
-      List<String> waiting = site.database.query("SELECT message FROM t_etl_v2_lineage_outbox ORDER BY id");
+      List<String> waiting =
+          site.database.query("SELECT message FROM t_etl_v2_lineage_outbox ORDER BY id");
 
       site.configure(http.formatted(receiver.uri()));
       assertThat(site.deliver().delivered()).isEqualTo(3);
@@ -73,7 +74,9 @@ class OpenLineageTest {
           .contains("\"configVersion\":7", "\"engineId\":\"application_1_1\"", "\"rowsRead\":3");
       assertThat(done.get("inputs"))
           .extracting(it -> it.get("namespace").asText() + " " + it.get("name").asText())
-          .containsExactly("mysql://db.example:3306 shop.users", "postgres://pg.example:6432 books.public.staff");
+          .containsExactly(
+              "mysql://db.example:3306 shop.users",
+              "postgres://pg.example:6432 books.public.staff");
       JsonNode output = done.at("/outputs/0");
       assertThat(output.get("namespace").asText() + " " + output.get("name").asText())
           .isEqualTo("hive://hms.example:9083 ods.people");
@@ -86,8 +89,10 @@ class OpenLineageTest {
                   {"dt": {"inputFields": []},
                    "phone": {"inputFields": [{"namespace": "mysql://db.example:3306", "name": "shop.users", "field": "tel",
                      "transformations": [{"type": "DIRECT", "subtype": "TRANSFORMATION", "masking": true}]}]}}"""));
-      assertThat(columns.at("/dataset/0/transformations/0").toString()).contains("INDIRECT", "JOIN");
-      assertThat(events.get(2).at("/run/facets/errorMessage/message").asText()).startsWith("Cannot run");
+      assertThat(columns.at("/dataset/0/transformations/0").toString())
+          .contains("INDIRECT", "JOIN");
+      assertThat(events.get(2).at("/run/facets/errorMessage/message").asText())
+          .startsWith("Cannot run");
     }
   }
 
@@ -110,8 +115,10 @@ class OpenLineageTest {
               "{openlineage: }", "transport.type: write http or file.",
               "{openlinage: {}}", "Did you mean 'openlineage'?",
               "{openlineage: {transport: {type: http}}}", "transport.url: give a URL",
-              "{openlineage: {transport: {type: http, url: 'http://h/p', endpoint: e}}}", "has a path too",
-              "{openlineage: {transport: {type: http, url: 'http://h', timeout: 1}}}", "not a known setting",
+              "{openlineage: {transport: {type: http, url: 'http://h/p', endpoint: e}}}",
+                  "has a path too",
+              "{openlineage: {transport: {type: http, url: 'http://h', timeout: 1}}}",
+                  "not a known setting",
               "{openmetadata: {url: 'om:8585'}}", "openmetadata.url: give a URL",
               "{openmetadata: {url: 'http://h', services: {crm: a.b.c}}}", "SERVICE.DATABASE")
           .forEach(

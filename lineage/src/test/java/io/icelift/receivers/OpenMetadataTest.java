@@ -74,6 +74,10 @@ class OpenMetadataTest {
             Map.of(column, Set.of(new Origin(source, column, Derivation.IDENTITY))),
             Set.of());
     return report(
-        subCode, Status.SUCCEEDED, null, "SELECT " + column, new Flow(table("iceberg.ods.people"), from));
+        subCode,
+        Status.SUCCEEDED,
+        null,
+        "SELECT " + column,
+        new Flow(table("iceberg.ods.people"), from));
   }
 }

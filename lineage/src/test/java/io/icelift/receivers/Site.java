@@ -30,7 +30,25 @@ import java.util.Set;
 /** A config database with the datasources crm and erp, and a run to report on. */
 final class Site implements AutoCloseable {
   static final String PASSWORD = "marker-password";
-  static final RunRow RUN = new RunRow("run-1", "m", 1, 7, LocalDate.of(2024, 5, 1), Map.of(), List.of(), false, false, null, null, null, Instant.EPOCH, null, Status.RUNNING, null, null);
+  static final RunRow RUN =
+      new RunRow(
+          "run-1",
+          "m",
+          1,
+          7,
+          LocalDate.of(2024, 5, 1),
+          Map.of(),
+          List.of(),
+          false,
+          false,
+          null,
+          null,
+          null,
+          Instant.EPOCH,
+          null,
+          Status.RUNNING,
+          null,
+          null);
 
   final ScratchDatabase database = Server.H2.newDatabase();
   private final Path directory;
@@ -71,7 +89,30 @@ final class Site implements AutoCloseable {
 
   static Report report(String subCode, Status status, String error, String sql, Flow flow) {
     boolean loaded = status == Status.SUCCEEDED;
-    SubRunRow row = new SubRunRow(RUN.runId(), 1, subCode, null, status, Instant.EPOCH, 5L, loaded ? "replace" : null, null, 3, 2, 0, 0, null, null, "application_1_1", 0, 0, MaintenanceLog.EMPTY, List.of(), List.of(), error);
+    SubRunRow row =
+        new SubRunRow(
+            RUN.runId(),
+            1,
+            subCode,
+            null,
+            status,
+            Instant.EPOCH,
+            5L,
+            loaded ? "replace" : null,
+            null,
+            3,
+            2,
+            0,
+            0,
+            null,
+            null,
+            "application_1_1",
+            0,
+            0,
+            MaintenanceLog.EMPTY,
+            List.of(),
+            List.of(),
+            error);
     return new Report(RUN, row, flow.from().tables(), Set.of(flow.target()), List.of(flow), sql);
   }
 

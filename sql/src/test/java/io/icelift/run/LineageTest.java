@@ -63,7 +63,9 @@ class LineageTest {
       task.engine.onStage.clear();
       task.resume();
       assertThat(steps(lineage.around("c", 1))).containsExactly("1 lake.ods.a lake.ods.c");
-      assertThat(task.database.query("SELECT sub_code FROM t_etl_v2_lineage WHERE run_id = '" + first + "'"))
+      assertThat(
+              task.database.query(
+                  "SELECT sub_code FROM t_etl_v2_lineage WHERE run_id = '" + first + "'"))
           .as("edges that were not written again")
           .containsExactlyInAnyOrder("a", "b");
 
@@ -137,10 +139,7 @@ class LineageTest {
       List<String> texts = IntStream.range(0, 120).mapToObj(Integer::toString).toList();
       post(task, texts.stream().map(text -> new Outbox.Message("test", null, text)));
 
-      Stream.generate(task.database::open)
-          .limit(3)
-          .toList()
-          .stream()
+      Stream.generate(task.database::open).limit(3).toList().stream()
           .map(
               store ->
                   CompletableFuture.runAsync(
@@ -160,7 +159,9 @@ class LineageTest {
   @OnConfigServers
   void aBadMessageHoldsNoOtherUpAndTheOutboxIsBounded(Server server) {
     try (RunnerFixture task = new RunnerFixture(server)) {
-      post(task, Stream.of("bad", "crash", "old", "good").map(it -> new Outbox.Message("test", it, it)));
+      post(
+          task,
+          Stream.of("bad", "crash", "old", "good").map(it -> new Outbox.Message("test", it, it)));
       post(task, Stream.of(new Outbox.Message("test", "good", "better")));
       task.database.execute(
           "UPDATE t_etl_v2_lineage_outbox SET created_at = '2020-01-01 00:00:00' WHERE message = 'old'",
@@ -182,7 +183,9 @@ class LineageTest {
       assertThat(receiver.got).containsExactly("better");
 
       if (server == Server.MYSQL) {
-        post(task, IntStream.range(0, 20_000).mapToObj(i -> new Outbox.Message("test", null, "new")));
+        post(
+            task,
+            IntStream.range(0, 20_000).mapToObj(i -> new Outbox.Message("test", null, "new")));
         assertThat(new Outbox(task.store).trim("test")).isEqualTo(2);
         assertThat(task.database.query("SELECT DISTINCT message FROM t_etl_v2_lineage_outbox"))
             .containsExactly("new");
@@ -238,7 +241,8 @@ class LineageTest {
           sub.status() == Status.RUNNING
               ? head
               : "%s %s %s %d %s"
-                  .formatted(head, report.inputs(), report.outputs(), sub.rowsWritten(), report.sql()));
+                  .formatted(
+                      head, report.inputs(), report.outputs(), sub.rowsWritten(), report.sql()));
     }
 
     @Override

@@ -58,10 +58,16 @@ public final class OpenMetadataStandIn implements AutoCloseable {
 
   public void ingest(String qualifiedName, String... columns) {
     ObjectNode table =
-        JSON.createObjectNode().put("id", idOf(qualifiedName)).put("fullyQualifiedName", qualifiedName);
+        JSON.createObjectNode()
+            .put("id", idOf(qualifiedName))
+            .put("fullyQualifiedName", qualifiedName);
     ArrayNode list = table.putArray("columns");
     Stream.of(columns)
-        .forEach(it -> list.addObject().put("name", it).put("fullyQualifiedName", qualifiedName + "." + it));
+        .forEach(
+            it ->
+                list.addObject()
+                    .put("name", it)
+                    .put("fullyQualifiedName", qualifiedName + "." + it));
     tables.put(idOf(qualifiedName), table);
   }
 
