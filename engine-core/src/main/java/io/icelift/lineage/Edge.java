@@ -1,16 +1,16 @@
 package io.icelift.lineage;
 
-import java.util.function.BiConsumer;
-import java.util.HashMap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.icelift.store.Digests;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** That a sub-task fills one table from another. */

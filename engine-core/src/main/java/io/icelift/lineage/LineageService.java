@@ -174,8 +174,7 @@ public final class LineageService {
       known.remove("");
       Optional<String> found = known.stream().filter(typed::equalsIgnoreCase).findFirst();
       if (found.isEmpty()
-          && Stream.concat(writers.stream(), readers.stream())
-              .noneMatch(this::tellsNoSources)) {
+          && Stream.concat(writers.stream(), readers.stream()).noneMatch(this::tellsNoSources)) {
         throw new IceliftException(
             Fault.USAGE,
             "No sub-task is known to read or write a column '%s' of %s. %s"

@@ -34,7 +34,7 @@ public record LineageSettings(
   public record Http(
       URI url,
       @Nullable String endpoint,
-      @Nullable Integer timeoutInMillis,
+      int timeoutInMillis,
       @Nullable String apiKey,
       Map<String, String> headers,
       Map<String, String> urlParams,
@@ -113,7 +113,8 @@ public record LineageSettings(
     return new Http(
         url,
         endpoint,
-        transport.get("timeoutInMillis").parsed(text -> Cells.integer(text, 1, 30_000)),
+        requireNonNullElse(
+            transport.get("timeoutInMillis").parsed(text -> Cells.integer(text, 1, 30_000)), 5000),
         auth.node() == null ? null : credential(auth.get("apiKey")),
         byName(transport.get("headers"), LineageSettings::credential),
         byName(transport.get("urlParams"), LineageSettings::credential),

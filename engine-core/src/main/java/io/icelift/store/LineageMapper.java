@@ -43,7 +43,8 @@ interface LineageMapper {
       ${upsert} INTO t_etl_v2_lineage (edge_id, pair_id, main_key, main_code, sub_code,
         source_table, target_table, column_map, sql_text, run_id, config_version)
       VALUES (#{head.edgeId}, #{pairId}, #{mainKey}, #{head.mainCode}, #{head.subCode},
-        #{head.sourceTable}, #{head.targetTable}, #{body.columnMap}, #{body.sqlText}, #{runId}, #{version})""")
+        #{head.sourceTable,javaType=list}, #{head.targetTable,javaType=list},
+        #{body.columnMap,javaType=list}, #{body.sqlText}, #{runId}, #{version})""")
   void save(Head head, Body body, String pairId, String mainKey, String runId, long version);
 
   @Delete("DELETE FROM t_etl_v2_lineage WHERE edge_id = #{edgeId}")

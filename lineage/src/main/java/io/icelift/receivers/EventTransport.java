@@ -14,6 +14,13 @@ import io.openlineage.client.transports.Transport;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
+import org.apache.hc.client5.http.config.ConnectionConfig;
+import org.apache.hc.client5.http.impl.classic.HttpClients;
+import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManagerBuilder;
+import org.apache.hc.core5.http.ClassicHttpResponse;
+import org.apache.hc.core5.http.HttpResponse;
+import org.apache.hc.core5.http.io.entity.StringEntity;
+import org.apache.hc.core5.util.Timeout;
 
 /**
  * One of OpenLineage's transports. It is built by hand: the client's own set-up would also read the
@@ -28,7 +35,7 @@ final class EventTransport {
     this.transport =
         settings instanceof LineageSettings.File file
             ? new FileTransport(new FileConfig(file.location().toString()))
-            : new HttpTransport(config((LineageSettings.Http) settings));
+            : overHttp((LineageSettings.Http) settings);
   }
 
   void emit(String event) throws Undelivered {
@@ -48,11 +55,40 @@ final class EventTransport {
     }
   }
 
+  private static Transport overHttp(LineageSettings.Http http) {
+    Timeout timeout = Timeout.ofMilliseconds(http.timeoutInMillis());
+    return new HttpTransport(
+        HttpClients.custom()
+            .setConnectionManager(
+                PoolingHttpClientConnectionManagerBuilder.create()
+                    .setDefaultConnectionConfig(
+                        ConnectionConfig.custom()
+                            .setConnectTimeout(timeout)
+                            .setSocketTimeout(timeout)
+                            .setTimeToLive(timeout)
+                            .build())
+                    .build())
+            .addResponseInterceptorLast((answer, entity, context) -> examine(answer))
+            .build(),
+        config(http));
+  }
+
+  /**
+   * The transport would take a redirect for a delivery, and an answer without a body for a fault.
+   */
+  private static void examine(HttpResponse answer) throws IOException {
+    if (answer.getCode() / 100 == 3) {
+      throw new IOException("HTTP " + answer.getCode() + ". Give the URL that it redirects to");
+    }
+    if (answer instanceof ClassicHttpResponse whole && whole.getEntity() == null) {
+      whole.setEntity(new StringEntity(""));
+    }
+  }
+
   private static HttpConfig config(LineageSettings.Http http) {
     HttpConfig config = new HttpConfig();
     config.setUrl(http.url());
     config.setEndpoint(http.endpoint());
-    config.setTimeoutInMillis(http.timeoutInMillis());
     config.setHeaders(http.headers());
     config.setUrlParams(http.urlParams());
     config.setCompression(http.gzip() ? HttpConfig.Compression.GZIP : null);

@@ -8,6 +8,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.sun.net.httpserver.Headers;
+import com.sun.net.httpserver.HttpServer;
 import io.icelift.lineage.Derivation;
 import io.icelift.lineage.Flow;
 import io.icelift.lineage.Origin;
@@ -16,12 +18,15 @@ import io.icelift.lineage.Report;
 import io.icelift.store.Status;
 import io.icelift.testkit.Webhook;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -93,6 +98,47 @@ class OpenLineageTest {
           .contains("INDIRECT", "JOIN");
       assertThat(events.get(2).at("/run/facets/errorMessage/message").asText())
           .startsWith("Cannot run");
+    }
+  }
+
+  @Test
+  void credentialsAreSentButNotKeptAndARedirectIsNoDelivery() throws IOException {
+    List<String> requests = new CopyOnWriteArrayList<>();
+    HttpServer server =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    server.createContext(
+        "/",
+        exchange -> {
+          exchange.getRequestBody().readAllBytes();
+          Headers head = exchange.getRequestHeaders();
+          requests.add(
+              exchange.getRequestURI()
+                  + " "
+                  + head.get("Authorization")
+                  + head.get("X-Team")
+                  + head.get("Content-Encoding"));
+          exchange.getResponseHeaders().add("Location", "/login");
+          exchange.sendResponseHeaders(302, -1);
+          exchange.close();
+        });
+    server.start();
+    try (Site site =
+        new Site(
+            directory,
+            """
+            {openlineage: {transport: {type: http, url: 'http://127.0.0.1:%d/', compression: gzip,
+              auth: {type: api_key, apiKey: marker-key}, headers: {X-Team: dwh}, urlParams: {a: b}}}}"""
+                .formatted(server.getAddress().getPort()))) {
+      site.run(Set.of(), Report.bare(RUN, null));
+
+      assertThat(site.deliver().problem()).contains("HTTP 302");
+      assertThat(requests).containsOnly("/api/v1/lineage?a=b [Bearer marker-key][dwh][gzip]");
+      assertThat(site.database.query("SELECT * FROM t_etl_v2_lineage_outbox"))
+          .singleElement()
+          .asString()
+          .doesNotContain("marker-key");
+    } finally {
+      server.stop(0);
     }
   }
 

@@ -103,7 +103,7 @@ final class Courier {
           case EITHER -> waiting.attempts() + 1 >= ATTEMPTS_BEFORE_BLAME;
         };
     outbox.putBack(waiting.id(), id, stepsAside ? delayAfter(waiting) : Duration.ZERO, reason);
-    return failure.blame() == Undelivered.Blame.MESSAGE;
+    return stepsAside;
   }
 
   private static Duration delayAfter(Outbox.Waiting waiting) {
