@@ -44,7 +44,13 @@ record RemoteRun(Invocation invocation, Workspace workspace, Cancellation cancel
         String run = ending.lastRunId() == null ? "" : "Run " + ending.lastRunId() + ": ";
         throw new IceliftException(ending.fault(), run + ending.message());
       }
-      return Optional.of(new Result(ending.exitStatus(), reports(store, mainCode, ending)));
+      List<RunReport> reports = reports(store, mainCode, ending);
+      if (ending.exitStatus() != 0
+          && reports.stream().allMatch(it -> it.status() == Status.SUCCEEDED)) {
+        // A later day of a range could not start.
+        invocation.console().log("error: " + ending.message());
+      }
+      return Optional.of(new Result(ending.exitStatus(), reports));
     } catch (IceliftException e) {
       if (!alerted) {
         alerts.send(Alerts.Event.SUBMISSION_FAILED, mainCode, null, e.getMessage());

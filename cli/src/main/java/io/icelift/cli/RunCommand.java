@@ -163,7 +163,7 @@ final class RunCommand implements Action {
   }
 
   /** This command's own options and its main task, as they were given. */
-  private List<String> driversArguments() {
+  List<String> driversArguments() {
     List<String> arguments = new ArrayList<>();
     for (OptionSpec option :
         requireNonNull(spec).commandLine().getParseResult().matchedOptionsSet()) {

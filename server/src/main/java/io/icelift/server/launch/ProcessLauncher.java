@@ -31,6 +31,7 @@ final class ProcessLauncher implements Launcher {
   private static final Logger LOG = LoggerFactory.getLogger(ProcessLauncher.class);
   private static final Duration LONGEST_CHECK = Duration.ofMinutes(10);
   private static final Duration LONGEST_KILL = Duration.ofMinutes(1);
+  private static final String UPLOADED = "Submitted application application_";
   private static final String APP_NAME = "spark.app.name";
   private static final ObjectMapper JSON =
       JsonMapper.builder().propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE).build();
@@ -145,7 +146,14 @@ final class ProcessLauncher implements Launcher {
                 hosts.start(launch.program(), launch.arguments(), conf, references, scratch),
                 launch.timeout(),
                 cancellation,
-                lines.andThen(line -> LOG.info("{} | {}", launch.name(), line))));
+                line -> {
+                  if (line.contains(UPLOADED)) {
+                    // Now, as a scheduler's SIGKILL would leave the secrets lying there.
+                    FileUtil.fullyDeleteContents(scratch.toFile());
+                  }
+                  LOG.info("{} | {}", launch.name(), line);
+                  lines.accept(line);
+                }));
   }
 
   private static <T> T withScratch(String name, Cancellation cancellation, Work<T> work) {
