@@ -20,6 +20,7 @@
     <module>lineage</module>
     <module>authoring</module>
     <module>server</module>
+    <module>console</module>
     <module>cli</module>
     <module>dist</module>
     <module>benchmarks</module>
@@ -96,6 +97,11 @@
       <dependency>
         <groupId>io.icelift</groupId>
         <artifactId>icelift-server</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.icelift</groupId>
+        <artifactId>icelift-console</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
