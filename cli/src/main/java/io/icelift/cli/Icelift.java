@@ -30,6 +30,7 @@ public final class Icelift {
             .addSubcommand(new LineageCommand(invocation))
             .addSubcommand(SchemaCommand.of(invocation))
             .addSubcommand(ServeCommand.of(invocation))
+            .addSubcommand(new UndoCommand(invocation))
             .addSubcommand(WatchCommand.of(invocation))
             .addSubcommand(
                 // A query may open with a "--" comment.

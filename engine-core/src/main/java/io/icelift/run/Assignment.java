@@ -10,6 +10,7 @@ import io.icelift.error.Secrets;
 import io.icelift.load.RunContext;
 import io.icelift.store.Codes;
 import io.icelift.store.RunHistory;
+import io.icelift.store.RunKind;
 import io.icelift.store.RunRow;
 import io.icelift.store.Status;
 import java.time.Instant;
@@ -34,6 +35,15 @@ record Assignment(RunRequest request, @Nullable String resumes, Set<String> fini
   }
 
   static Assignment resuming(RunRow last, RunHistory history, boolean force) {
+    if (last.kind() != RunKind.RUN) {
+      throw new IceliftException(
+          Fault.USAGE,
+          "The last run, "
+              + last.runId()
+              + ", was "
+              + (last.kind() == RunKind.UNDO ? "an undo" : "a repair")
+              + ". Repeat its command to finish it, or run without --resume.");
+    }
     if (last.parameters().values().stream().anyMatch(value -> value.contains(Secrets.MASK))) {
       throw new IceliftException(
           Fault.USAGE,
@@ -85,12 +95,17 @@ record Assignment(RunRequest request, @Nullable String resumes, Set<String> fini
   }
 
   RunRow toRow(String mainCode, long runNumber, RunContext run) {
+    return toRow(mainCode, runNumber, RunKind.RUN, run);
+  }
+
+  RunRow toRow(String mainCode, long runNumber, RunKind kind, RunContext run) {
     Map<String, String> parameters = new HashMap<>();
     run.parameters().forEach((name, value) -> parameters.put(name, Secrets.redact(value)));
     return new RunRow(
         run.runId(),
         mainCode,
         runNumber,
+        kind,
         run.configVersion(),
         run.bizDate(),
         parameters,

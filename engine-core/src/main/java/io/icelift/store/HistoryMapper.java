@@ -45,16 +45,16 @@ interface HistoryMapper {
         (r.range_from IS NOT NULL OR r.range_to IS NOT NULL) AS ranged
       FROM t_etl_v2_run r JOIN t_etl_v2_sub_run s ON s.run_id = r.run_id
       WHERE r.main_key = #{mainKey} AND r.run_number BETWEEN #{firstRun} AND #{lastRun}
-        AND s.status = 'SUCCEEDED' AND s.write_mode IS NOT NULL
+        AND r.kind = 'RUN' AND s.status = 'SUCCEEDED' AND s.write_mode IS NOT NULL
       ORDER BY r.run_number""")
   List<PastLoad> loads(String mainKey, long firstRun, long lastRun);
 
   @Insert(
       """
-      ${upsert} INTO t_etl_v2_run (run_id, main_code, main_key, run_number, config_version, biz_date,
+      ${upsert} INTO t_etl_v2_run (run_id, main_code, main_key, run_number, kind, config_version, biz_date,
         parameters, sub_codes, full_refresh, dry_run, range_from, range_to, resumes, started_at, finished_at,
         duration_ms, status, engine_id, error)
-      VALUES (#{runId}, #{mainCode}, #{mainKey}, #{runNumber}, #{configVersion}, #{bizDate},
+      VALUES (#{runId}, #{mainCode}, #{mainKey}, #{runNumber}, #{kind}, #{configVersion}, #{bizDate},
         #{parameters}, #{subCodes}, #{fullRefresh}, #{dryRun}, #{rangeFrom}, #{rangeTo}, #{resumes}, #{startedAt}, #{finishedAt},
         #{durationMs}, #{status}, #{engineId}, #{error})""")
   void saveRun(RunRow run);

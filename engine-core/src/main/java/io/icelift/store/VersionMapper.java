@@ -32,7 +32,8 @@ interface VersionMapper {
           WHERE f.main_key = #{mainKey} AND f.run_number = r.first_number) AS first_run_id
       FROM t_etl_v2_config_version v
       LEFT JOIN (SELECT config_version, COUNT(*) AS runs, MIN(run_number) AS first_number
-        FROM t_etl_v2_run WHERE main_key = #{mainKey} AND NOT dry_run GROUP BY config_version) r
+        FROM t_etl_v2_run WHERE main_key = #{mainKey} AND kind = 'RUN' AND NOT dry_run
+          GROUP BY config_version) r
         ON r.config_version = v.version
       WHERE v.main_key = #{mainKey} ORDER BY v.version DESC LIMIT #{limit}""")
   List<VersionEntry> entries(String mainKey, int limit);
@@ -40,7 +41,7 @@ interface VersionMapper {
   @Select(
       """
       SELECT config_version FROM t_etl_v2_run
-      WHERE main_key = #{mainKey} AND run_number < #{runNumber} AND NOT dry_run
+      WHERE main_key = #{mainKey} AND run_number < #{runNumber} AND kind = 'RUN' AND NOT dry_run
       ORDER BY run_number DESC LIMIT 1""")
   Optional<Long> ofRunBefore(String mainKey, long runNumber);
 

@@ -6,6 +6,7 @@ import io.icelift.config.TableName;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.lake.maintain.Neighbours;
+import io.icelift.settings.Settings;
 import io.icelift.sql.SqlSyntax;
 import java.io.Closeable;
 import java.io.IOException;
@@ -46,6 +47,12 @@ public final class Catalogs implements AutoCloseable {
     this.definitions = Map.copyOf(definitions);
     this.hadoop = hadoop;
     this.drivers = drivers;
+  }
+
+  /** Those of the settings, for work without Spark. */
+  public static Catalogs of(Settings settings, ClassLoader drivers) {
+    return new Catalogs(
+        settings.catalogs(), () -> HadoopSettings.of(settings.spark().conf()), drivers);
   }
 
   public Neighbours neighbours() {

@@ -18,6 +18,7 @@ import io.icelift.lake.maintain.Cutoff;
 import io.icelift.lake.schema.Defaults;
 import io.icelift.lake.schema.Partitioning;
 import io.icelift.lake.write.Delta;
+import io.icelift.state.StateFormat;
 import io.icelift.store.Ledger;
 import io.icelift.store.LedgerEntry;
 import java.util.ArrayList;
@@ -194,6 +195,22 @@ public final class LakeTarget implements TargetTable {
 
   @Nullable TableMetadata metadata() {
     return existing == null ? null : existing.metadata();
+  }
+
+  /** For reading only. The table must exist. */
+  Table table() {
+    return frozen(requireNonNull(existing).metadata(), existing.operations());
+  }
+
+  /** The state of this property that holds, as far as the table itself tells. */
+  StateFormat.@Nullable Stored stored(String property) {
+    return existing == null ? null : StoredStates.current(table(), property);
+  }
+
+  /** Commits onto this very metadata or not at all. */
+  void commit(TableMetadata next) {
+    new PinnedOperations(requireNonNull(existing).operations(), existing.metadata())
+        .commit(existing.metadata(), next);
   }
 
   @Nullable Snapshot snapshot() {

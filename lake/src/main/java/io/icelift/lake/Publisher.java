@@ -1,6 +1,7 @@
 package io.icelift.lake;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import io.icelift.config.TaskKey;
 import io.icelift.engine.LoadState;
@@ -11,12 +12,15 @@ import io.icelift.evolution.Managed;
 import io.icelift.lake.write.Delta;
 import io.icelift.state.KeptStates;
 import io.icelift.state.StateFormat;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.iceberg.BaseTransaction;
 import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.OverwriteFiles;
@@ -115,11 +119,16 @@ public final class Publisher {
           && !state.supersedes(stored)) {
         return new Outcome.Published(null);
       }
+      Set<String> replaced = endsOtherStates ? statesOf(transaction) : Set.of(property);
+      CommitOrigin origin =
+          new CommitOrigin(state.runId(), state.configVersion(), task, Instant.now());
+      String steps =
+          Steps.withLoad(loadId, origin, latest, transaction.currentMetadata(), replaced);
       try {
         if (changesRows) {
-          describeAndCommit(write(transaction, delta, footprint), endsOtherStates);
+          describeAndCommit(write(transaction, delta, footprint), endsOtherStates, steps);
         }
-        return new Outcome.Published(commit(transaction, changesRows, endsOtherStates));
+        return new Outcome.Published(commit(transaction, changesRows, replaced, steps));
       } catch (ValidationException e) {
         if (!allSinceBase(latest, Publisher::isCompaction)) {
           throw allSinceBase(latest, Publisher::isMaintenance) ? agedMeanwhile(e) : conflict(e);
@@ -176,14 +185,21 @@ public final class Publisher {
         .validateNoConflictingDeleteFiles();
   }
 
-  private void describeAndCommit(SnapshotUpdate<?> update, boolean endsOtherStates) {
+  private void describeAndCommit(SnapshotUpdate<?> update, boolean endsOtherStates, String steps) {
     if (endsOtherStates) {
       update.set(KeptStates.CLEARED, "true");
     }
     update.set("icelift.run-id", state.runId());
     update.set("icelift.config-version", Long.toString(state.configVersion()));
     update.set(property, StateFormat.write(state, loadId, null));
+    update.set(Steps.KEY, steps);
     update.commit();
+  }
+
+  private Set<String> statesOf(Transaction transaction) {
+    return Stream.concat(transaction.table().properties().keySet().stream(), Stream.of(property))
+        .filter(key -> key.startsWith(KeptStates.PREFIX))
+        .collect(toSet());
   }
 
   /** Left alone, Iceberg keeps every metadata file. A table's own settings stand. */
@@ -200,13 +216,14 @@ public final class Publisher {
   }
 
   private @Nullable Long commit(
-      BaseTransaction transaction, boolean changesRows, boolean endsOtherStates) {
+      BaseTransaction transaction, boolean changesRows, Set<String> replaced, String steps) {
     Snapshot snapshot = transaction.table().currentSnapshot();
     UpdateProperties properties = transaction.updateProperties();
-    if (endsOtherStates) {
-      transaction.table().properties().keySet().stream()
-          .filter(key -> key.startsWith(KeptStates.PREFIX) && !key.equals(property))
-          .forEach(properties::remove);
+    replaced.stream().filter(key -> !key.equals(property)).forEach(properties::remove);
+    if (changesRows) {
+      properties.remove(Steps.KEY);
+    } else {
+      properties.set(Steps.KEY, steps);
     }
     limitMetadataFiles(transaction.currentMetadata(), properties);
     properties.set(property, StateFormat.write(state, loadId, snapshot)).commit();
@@ -284,11 +301,11 @@ public final class Publisher {
     return !since.isEmpty() && since.stream().allMatch(kind);
   }
 
-  private static boolean isCompaction(Snapshot snapshot) {
+  static boolean isCompaction(Snapshot snapshot) {
     return DataOperations.REPLACE.equals(snapshot.operation());
   }
 
-  private static boolean isMaintenance(Snapshot snapshot) {
+  static boolean isMaintenance(Snapshot snapshot) {
     return isCompaction(snapshot) || snapshot.summary().containsKey(MaintainedTable.MARK);
   }
 

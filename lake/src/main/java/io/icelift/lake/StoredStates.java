@@ -71,7 +71,7 @@ final class StoredStates {
     }
   }
 
-  private static StateFormat.@Nullable Stored current(Table table, String property) {
+  static StateFormat.@Nullable Stored current(Table table, String property) {
     String json = table.properties().get(property);
     if (json == null) {
       return null;

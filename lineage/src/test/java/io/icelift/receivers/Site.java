@@ -13,6 +13,7 @@ import io.icelift.migration.ConfigSchema;
 import io.icelift.settings.Settings;
 import io.icelift.settings.SettingsFile;
 import io.icelift.store.ConfigStore;
+import io.icelift.store.RunKind;
 import io.icelift.store.RunRow;
 import io.icelift.store.Status;
 import io.icelift.store.SubRunRow;
@@ -35,6 +36,7 @@ final class Site implements AutoCloseable {
           "run-1",
           "m",
           1,
+          RunKind.RUN,
           7,
           LocalDate.of(2024, 5, 1),
           Map.of(),

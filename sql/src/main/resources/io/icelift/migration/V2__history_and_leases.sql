@@ -18,6 +18,7 @@ CREATE TABLE IF NOT EXISTS t_etl_v2_run (
   main_code {{name}} NOT NULL COMMENT 'The main task',
   main_key {{name}} NOT NULL COMMENT 'main_code, trimmed and in lower case',
   run_number BIGINT NOT NULL COMMENT 'Counts the runs of this main task from 1',
+  kind VARCHAR(16) NOT NULL DEFAULT 'RUN' COMMENT 'RUN, UNDO, or REPAIR for reconcile --repair',
   config_version BIGINT NOT NULL COMMENT 'The version in t_etl_v2_config_version that it ran',
   biz_date DATE NOT NULL COMMENT 'The business date',
   parameters {{text}} NOT NULL COMMENT 'JSON object of each --param',

@@ -67,6 +67,7 @@ class ConfigStoreTest {
               "r1",
               "Ods",
               1,
+              RunKind.REPAIR,
               3,
               LocalDate.of(2024, 3, 30),
               Map.of("k", "a\"b"),

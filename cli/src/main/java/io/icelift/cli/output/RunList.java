@@ -1,6 +1,7 @@
 package io.icelift.cli.output;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.icelift.store.RunKind;
 import io.icelift.store.RunRow;
 import io.icelift.store.RunSummary;
 import java.time.ZoneId;
@@ -19,7 +20,12 @@ public record RunList(List<Entry> runs) {
   public static RunList of(List<RunSummary> runs, Predicate<RunRow> firstAfterChange) {
     return new RunList(
         runs.stream()
-            .map(run -> new Entry(run.run(), firstAfterChange.test(run.run()), run.totals()))
+            .map(
+                run ->
+                    new Entry(
+                        run.run(),
+                        run.run().kind() == RunKind.RUN && firstAfterChange.test(run.run()),
+                        run.totals()))
             .toList());
   }
 
@@ -36,7 +42,11 @@ public record RunList(List<Entry> runs) {
       table.add(
           run.runId(),
           run.mainCode(),
-          Text.of(run.status()) + (run.dryRun() ? " (dry run)" : ""),
+          Text.of(run.status())
+              + (run.dryRun() ? " (dry run)" : "")
+              + (run.kind() == RunKind.RUN
+                  ? ""
+                  : " (" + run.kind().name().toLowerCase(Locale.ROOT) + ")"),
           TIME.format(run.startedAt().atZone(zone)),
           Text.duration(run.durationMs()),
           (entry.configChanged() ? "* " : "") + run.configVersion(),

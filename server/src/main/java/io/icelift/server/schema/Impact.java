@@ -29,6 +29,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -87,20 +88,31 @@ public final class Impact {
     }
   }
 
-  /** Parses only the rows that are switched on, and name one of these tables. */
+  /** Of the rows that are switched on. */
   Impact(List<TaskRows> tasks, Set<String> catalogs, List<TableName> tables) {
+    this(tasks, catalogs, tables, row -> !SubTaskParser.isSwitchedOff(row), Impact::main);
+  }
+
+  /** Parses only the rows that name one of these tables. */
+  private Impact(
+      List<TaskRows> tasks,
+      Set<String> catalogs,
+      List<TableName> tables,
+      Predicate<SubRow> counts,
+      Function<MainRow, Optional<MainTask>> mainOf) {
     Set<String> wanted =
         tables.stream().map(table -> firstWord(Columns.fold(table.table()))).collect(toSet());
     for (TaskRows task : tasks) {
       Map<SubRow, Set<String>> candidates = new LinkedHashMap<>();
       for (SubRow row : task.subs()) {
         Set<String> words = words(row);
-        if (!Collections.disjoint(words, wanted) && !SubTaskParser.isSwitchedOff(row)) {
+        if (!Collections.disjoint(words, wanted) && counts.test(row)) {
           candidates.put(row, words);
         }
       }
       if (!candidates.isEmpty()) {
-        main(task.main())
+        mainOf
+            .apply(task.main())
             .map(main -> new SubTaskParser(main, new Datasources(List.of()), catalogs))
             .ifPresent(
                 parser ->
@@ -113,10 +125,24 @@ public final class Impact {
     subTasks.sort(Comparator.comparing(sub -> sub.config().key().toString()));
   }
 
-  List<SchemaReply.TableChange> describe(TableName table, List<Change> changes) {
-    if (changes.isEmpty()) {
-      return List.of();
+  /** The sub-tasks that read each table, switched on or off. */
+  public static Map<TableName, List<EtlSubTaskConfig>> readers(
+      List<TaskRows> tasks, Set<String> catalogs, List<TableName> tables) {
+    Impact impact =
+        new Impact(tasks, catalogs, tables, row -> true, row -> main(row).or(() -> bare(row)));
+    Map<TableName, List<EtlSubTaskConfig>> readers = new LinkedHashMap<>();
+    for (TableName table : tables) {
+      readers.put(
+          table,
+          impact.usersOf(table).entrySet().stream()
+              .filter(user -> user.getValue().contains(Access.READS))
+              .map(user -> user.getKey().config())
+              .toList());
     }
+    return readers;
+  }
+
+  private Map<SubTask, Set<Access>> usersOf(TableName table) {
     String name = Columns.fold(String.join(".", table.namespace()) + "." + table.table());
     Pattern inSql =
         Pattern.compile(
@@ -133,6 +159,14 @@ public final class Impact {
     subTasks.stream()
         .filter(sub -> sub.words().contains(word))
         .forEach(sub -> users.put(sub, sub.accessTo(table, inSql)));
+    return users;
+  }
+
+  List<SchemaReply.TableChange> describe(TableName table, List<Change> changes) {
+    if (changes.isEmpty()) {
+      return List.of();
+    }
+    Map<SubTask, Set<Access>> users = usersOf(table);
     return changes.stream()
         .map(
             change ->
@@ -171,8 +205,12 @@ public final class Impact {
       return MainTask.parse(row);
     } catch (IceliftException broken) {
       // Its sub-tasks will run again once it is corrected.
-      return MainTask.parse(new MainRow(row.mainCode(), null, null, null, null, null, null, null));
+      return bare(row);
     }
+  }
+
+  private static Optional<MainTask> bare(MainRow row) {
+    return MainTask.parse(new MainRow(row.mainCode(), null, null, null, null, null, null, null));
   }
 
   private static Set<String> words(SubRow row) {

@@ -6,7 +6,6 @@ import io.icelift.engine.Threads;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.lake.Catalogs;
-import io.icelift.lake.HadoopSettings;
 import io.icelift.lake.LakeFailures;
 import io.icelift.lake.TableEdit;
 import io.icelift.lake.declared.DeclaredTable;
@@ -55,9 +54,7 @@ public final class SchemaService implements AutoCloseable {
       Cancellation cancellation,
       Consumer<String> progress) {
     ClassLoader plugins = Thread.currentThread().getContextClassLoader();
-    this.catalogs =
-        new Catalogs(
-            settings.catalogs(), () -> HadoopSettings.of(settings.spark().conf()), plugins);
+    this.catalogs = Catalogs.of(settings, plugins);
     this.yaml = new TableYaml(catalogs.names(), settings.timezone());
     this.store = new SchemaStore(store);
     this.applier = new Applier(this.store, catalogs, launcher, cancellation, progress);
