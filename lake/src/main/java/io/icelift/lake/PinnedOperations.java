@@ -1,10 +1,13 @@
 package io.icelift.lake;
 
+import java.util.Objects;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.encryption.EncryptionManager;
+import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.LocationProvider;
+import org.apache.iceberg.rest.RESTCatalog;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +47,7 @@ final class PinnedOperations implements TableOperations {
   @Override
   public void commit(TableMetadata base, TableMetadata metadata) {
     try {
+      requireUnchanged();
       live.commit(base, metadata);
     } catch (RuntimeException e) {
       throw new UnconfirmedCommit(e);
@@ -78,5 +82,17 @@ final class PinnedOperations implements TableOperations {
   @Override
   public long newSnapshotId() {
     return live.newSnapshotId();
+  }
+
+  /**
+   * A REST catalog is sent changes, and checks only that what they change is as it was. It would
+   * let a commit through beside one that changed a watermark or another property.
+   */
+  private void requireUnchanged() {
+    if (pinned != null
+        && live.getClass().getPackageName().equals(RESTCatalog.class.getPackageName())
+        && !Objects.equals(pinned.metadataFileLocation(), live.refresh().metadataFileLocation())) {
+      throw new CommitFailedException("Another commit came first");
+    }
   }
 }

@@ -35,6 +35,15 @@ public final class Artifacts {
     return property("icelift.checkout").resolve("dist/src/test/fixtures").resolve(name);
   }
 
+  /** What the fixture RestCatalog.java needs, ahead of Spark's jars. */
+  public static String restCatalogClassPath() {
+    return String.join(
+        ":",
+        appJar().resolveSibling("rest-catalog") + "/*",
+        property("icelift.checkout").resolve("cli/target/web") + "/*",
+        jarOf("org.h2.Driver").toString());
+  }
+
   /** A directory of examples/. */
   public static Path example(String name) {
     return property("icelift.checkout").resolve("examples").resolve(name);

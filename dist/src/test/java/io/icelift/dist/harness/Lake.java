@@ -1,24 +1,29 @@
 package io.icelift.dist.harness;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.io.CloseableIterable;
-import org.apache.iceberg.jdbc.JdbcCatalog;
 
-/** A JDBC catalog, read with Iceberg's own generic reader. */
+/** A catalog, read with Iceberg's own generic reader. */
 public final class Lake implements AutoCloseable {
-  private final JdbcCatalog catalog = new JdbcCatalog();
+  private final Catalog catalog;
 
-  Lake(Map<String, String> properties) {
-    catalog.setConf(new Configuration());
-    catalog.initialize("iceberg", properties);
+  public Lake(Map<String, String> properties) {
+    catalog = CatalogUtil.buildIcebergCatalog("iceberg", properties, new Configuration());
+  }
+
+  public Catalog catalog() {
+    return catalog;
   }
 
   public boolean has(String name) {
@@ -43,7 +48,9 @@ public final class Lake implements AutoCloseable {
   }
 
   @Override
-  public void close() {
-    catalog.close();
+  public void close() throws IOException {
+    if (catalog instanceof Closeable closeable) {
+      closeable.close();
+    }
   }
 }

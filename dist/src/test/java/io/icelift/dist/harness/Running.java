@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /** A started command. Closing it leaves no process behind. */
 public final class Running implements AutoCloseable {
@@ -26,9 +27,9 @@ public final class Running implements AutoCloseable {
     return process.isAlive();
   }
 
-  /** Waits until standard error has this text, or the process has ended. */
-  public void awaitError(String text) throws IOException, InterruptedException {
-    while (process.isAlive() && !Files.readString(stderr).contains(text)) {
+  /** Waits until standard error has one of these texts, or the process has ended. */
+  public void awaitError(String... texts) throws IOException, InterruptedException {
+    while (process.isAlive() && Stream.of(texts).noneMatch(Files.readString(stderr)::contains)) {
       Thread.sleep(5);
     }
   }
