@@ -3,6 +3,7 @@ package io.icelift.authoring;
 import static java.util.Objects.requireNonNullElse;
 
 import io.icelift.config.Cells;
+import io.icelift.config.Check;
 import io.icelift.config.ConfigTable;
 import io.icelift.config.DatasourceRow;
 import io.icelift.config.Datasources;
@@ -88,7 +89,8 @@ public final class RowChecker {
   }
 
   private static boolean isParameter(String name) {
-    return !Variables.BUILT_IN.contains(name.toLowerCase(Locale.ROOT));
+    return !Variables.BUILT_IN.contains(name.toLowerCase(Locale.ROOT))
+        && !name.equalsIgnoreCase(Check.TARGET);
   }
 
   private static SubRow withParameters(SubRow row) {

@@ -5,12 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.icelift.config.ConfigTable;
+import io.icelift.config.MainRow;
 import io.icelift.config.SubRow;
 import io.icelift.store.ConfigEdit;
 import io.icelift.store.ConfigVersions;
 import io.icelift.store.EditConflict;
 import io.icelift.store.RunRow;
 import io.icelift.store.RunSummary;
+import io.icelift.store.TaskRows;
 import io.icelift.store.TaskVersion;
 import io.icelift.testkit.Server;
 import java.util.ArrayList;
@@ -200,6 +202,42 @@ class ConfigHistoryTest {
   }
 
   @Test
+  void aTrinoTaskMayNameCatalogsThatOnlyTrinoKnows() {
+    try (Desk desk = new Desk(Server.H2)) {
+      MainRow main =
+          ConfigTable.MAIN.inserted(
+              Map.of("main_code", "t", "engine_type", "trino", "source_db", "pg"));
+      SubRow sub =
+          ConfigTable.SUB.inserted(
+              Map.of(
+                  "sub_code",
+                  "a",
+                  "main_code",
+                  "t",
+                  "source_table",
+                  "s.a",
+                  "target_table",
+                  "lake.ods.a",
+                  "options",
+                  "checks: [{sql: 'SELECT * FROM ${target} WHERE id < 0'}]"));
+
+      assertThat(
+              desk.editor.save(Draft.of(new ConfigEdit.Task(0, main, List.of(sub))), null).errors())
+          .isEmpty();
+      assertThat(
+              desk.editor
+                  .save(
+                      Draft.of(
+                          new ConfigEdit.Task(
+                              0, ConfigTable.MAIN.with(main, "engine_type", null), List.of(sub))),
+                      null)
+                  .errors())
+          .extracting(Finding::column)
+          .containsExactly("source_db", "target_table");
+    }
+  }
+
+  @Test
   void aTableThatChangesAValueSavesNothing() {
     try (Desk desk = new Desk(Server.MYSQL, ROWS)) {
       desk.database.execute(
@@ -218,7 +256,9 @@ class ConfigHistoryTest {
   @EnumSource(names = {"H2", "MYSQL"})
   void runsAreTiedToTheirVersions(Server server) {
     try (Desk desk = new Desk(server, ROWS)) {
+      TaskRows readByARun = desk.store.read("ods");
       desk.editor.save(described(desk.editor.current("ods"), "saved meanwhile"), SIGNED);
+      assertThat(desk.store.versionOf(readByARun)).isEqualTo(1);
 
       // Run 3 is a dry run.
       for (String run :

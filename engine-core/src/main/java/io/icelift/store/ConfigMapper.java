@@ -3,16 +3,11 @@ package io.icelift.store;
 import io.icelift.config.DatasourceRow;
 import io.icelift.config.MainRow;
 import io.icelift.config.SubRow;
-import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
-import org.apache.ibatis.annotations.Insert;
 import org.apache.ibatis.annotations.Select;
 
-/** Statements on the config tables and their versions. */
+/** Statements that read the config tables. */
 interface ConfigMapper {
-  record Version(long version, String digest) {}
-
   @Select("SELECT COALESCE(MAX(version), 0) FROM t_etl_v2_schema")
   int schemaVersion();
 
@@ -39,17 +34,4 @@ interface ConfigMapper {
       SELECT source_db, jdbc_url, username, password, max_connections, options
       FROM t_etl_v2_datasource WHERE source_db IS NOT NULL""")
   List<DatasourceRow> datasources();
-
-  @Select(
-      """
-      SELECT version, digest FROM t_etl_v2_config_version
-      WHERE main_key = #{mainKey} ORDER BY version DESC LIMIT 1""")
-  Optional<Version> latestVersion(String mainKey);
-
-  @Insert(
-      """
-      INSERT INTO t_etl_v2_config_version (main_key, version, created_at, digest, content)
-      VALUES (#{mainKey}, #{version}, #{createdAt}, #{digest}, #{content})""")
-  void insertVersion(
-      String mainKey, long version, Instant createdAt, String digest, String content);
 }

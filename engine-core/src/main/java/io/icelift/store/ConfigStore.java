@@ -3,14 +3,10 @@ package io.icelift.store;
 import io.icelift.config.Cells;
 import io.icelift.config.DatasourceRow;
 import io.icelift.config.MainRow;
-import io.icelift.config.SubRow;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
-import io.icelift.error.Suggestions;
 import io.icelift.settings.Settings;
-import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 
 /** The config database, at the schema version that this build knows. Thread-safe. */
 public final class ConfigStore implements AutoCloseable {
@@ -90,37 +86,15 @@ public final class ConfigStore implements AutoCloseable {
     return sessions.snapshot(mappers -> read(mappers.of(ConfigMapper.class), mainCode));
   }
 
-  static TaskRows read(ConfigMapper mapper, String mainCode) {
-    MainRow main = only(Cells.trim(mainCode), mapper.mains());
-    return new TaskRows(main, subsOf(mapper, mainCode), mapper.datasources());
+  private static TaskRows read(ConfigMapper mapper, String mainCode) {
+    return new StoredRows(mapper)
+        .find(mainCode)
+        .orElseThrow(() -> ConfigVersions.noSuchTask(mainCode, codesOf(mapper.mains())));
   }
 
-  static List<SubRow> subsOf(ConfigMapper mapper, String mainCode) {
-    String key = Codes.fold(mainCode);
-    return mapper.mainCodesOfSubs().stream()
-        .distinct()
-        .filter(spelling -> Codes.fold(spelling).equals(key))
-        .flatMap(
-            spelling ->
-                mapper.subs(spelling).stream().filter(sub -> sub.mainCode().equals(spelling)))
-        .toList();
-  }
-
-  /** The number of the config version with these rows: the latest if it matches, else a new one. */
+  /** The number of the config version with these rows, which is made if they have none. */
   public long versionOf(TaskRows rows) {
-    return sessions.call(ConfigMapper.class, mapper -> versionOf(mapper, rows));
-  }
-
-  static long versionOf(ConfigMapper mapper, TaskRows rows) {
-    String key = Codes.fold(rows.main().mainCode());
-    ConfigSnapshot snapshot = ConfigSnapshot.of(rows);
-    Optional<ConfigMapper.Version> latest = mapper.latestVersion(key);
-    long number = latest.map(ConfigMapper.Version::version).orElse(0L);
-    if (latest.isPresent() && latest.get().digest().equals(snapshot.digest())) {
-      return number;
-    }
-    mapper.insertVersion(key, number + 1, Instant.now(), snapshot.digest(), snapshot.content());
-    return number + 1;
+    return new ConfigVersions(this).numberOf(rows);
   }
 
   public RunHistory history() {
@@ -138,29 +112,6 @@ public final class ConfigStore implements AutoCloseable {
   @Override
   public void close() {
     database.close();
-  }
-
-  private static MainRow only(String code, List<MainRow> mains) {
-    List<MainRow> matches =
-        mains.stream().filter(row -> Codes.fold(row.mainCode()).equals(Codes.fold(code))).toList();
-    if (matches.isEmpty()) {
-      throw new IceliftException(
-          Fault.USAGE,
-          "t_etl_v2_main has no main task '"
-              + code
-              + "'. "
-              + Suggestions.forName(code, codesOf(mains)));
-    }
-    if (matches.size() > 1) {
-      throw new IceliftException(
-          Fault.USAGE,
-          "t_etl_v2_main has "
-              + matches.size()
-              + " rows for '"
-              + code
-              + "', as case and outer spaces do not count. Rename or delete all but one.");
-    }
-    return matches.get(0);
   }
 
   private static List<String> codesOf(List<MainRow> mains) {

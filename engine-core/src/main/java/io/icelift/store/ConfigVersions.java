@@ -1,6 +1,7 @@
 package io.icelift.store;
 
 import io.icelift.config.Cells;
+import io.icelift.config.SubRow;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.error.Suggestions;
@@ -43,6 +44,11 @@ public final class ConfigVersions {
         });
   }
 
+  /** The sub-tasks of all main tasks, with their credentials. No version is made. */
+  public List<SubRow> allSubs() {
+    return sessions.snapshot(mappers -> new StoredRows(mappers.of(ConfigMapper.class)).allSubs());
+  }
+
   /** The rows of a version, with their credentials masked. */
   public Optional<TaskVersion> find(String mainCode, long version) {
     return sessions.snapshot(mappers -> new VersionLog(mappers).find(mainCode, version));
@@ -79,13 +85,13 @@ public final class ConfigVersions {
     return sessions.transaction(
         mappers -> {
           VersionMapper mapper = mappers.of(VersionMapper.class);
-          Optional<Long> known = mapper.latestWith(snapshot.mainKey(), snapshot.digest());
           long latest =
               mapper.latest(snapshot.mainKey()).map(VersionMapper.Version::version).orElse(0L);
-          if (known.isPresent() && (known.get() == latest || isReplaced(mappers, snapshot))) {
+          Optional<Long> known = mapper.latestWith(snapshot.mainKey(), snapshot.digest());
+          if (known.isPresent() && (known.get() >= latest || isReplaced(mappers, snapshot))) {
             return known.get();
           }
-          return new VersionLog(mappers).record(snapshot, null);
+          return new VersionLog(mappers).append(snapshot, latest, null);
         });
   }
 

@@ -53,6 +53,10 @@ final class StoredRows {
         .toList();
   }
 
+  List<SubRow> allSubs() {
+    return spellingsInSubs.keySet().stream().flatMap(key -> subs(key).stream()).toList();
+  }
+
   List<DatasourceRow> datasources() {
     return datasources;
   }

@@ -25,18 +25,14 @@ public final class WatchedRows {
   private final List<DatasourceRow> datasources;
 
   WatchedRows(Sessions.Mappers mappers, String mainCode) {
-    ConfigMapper config = mappers.of(ConfigMapper.class);
+    StoredRows config = new StoredRows(mappers.of(ConfigMapper.class));
     WatchMapper watch = mappers.of(WatchMapper.class);
     mainKey = Codes.fold(mainCode);
-    main =
-        config.mains().stream()
-            .filter(row -> Codes.fold(row.mainCode()).equals(mainKey))
-            .findFirst()
-            .orElse(null);
+    main = config.mains(mainCode).stream().findFirst().orElse(null);
     ownsMain = main == null || watch.state(mainKey).filter(WatchState::ownsMain).isPresent();
     datasources = config.datasources();
     Set<String> owned = Set.copyOf(watch.ownedSubs(mainKey));
-    for (SubRow row : ConfigStore.subsOf(config, mainCode)) {
+    for (SubRow row : config.subs(mainCode)) {
       String key = Codes.fold(row.subCode());
       if (owned.contains(key)) {
         own.put(key, row);
