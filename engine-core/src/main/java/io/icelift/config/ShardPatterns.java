@@ -58,7 +58,7 @@ public final class ShardPatterns {
   }
 
   /** Every name that the ranges in a dotted name give. Numbers are as wide as a range's first. */
-  static List<List<String>> expand(List<String> name) {
+  public static List<List<String>> expand(List<String> name) {
     for (int part = 0; part < name.size(); part++) {
       Matcher range = RANGE.matcher(name.get(part));
       if (range.find()) {

@@ -66,16 +66,20 @@ record MySqlCatalog(ZoneOffset offset) implements Catalog {
         "FEDERATED".equalsIgnoreCase(row.getString("engine")));
   }
 
+  /** From a row of information_schema.columns. */
+  static MySqlType type(ResultSet row) throws SQLException {
+    return new MySqlType(
+        SqlSyntax.MYSQL.quoteName(row.getString("column_name")),
+        row.getString("data_type").toLowerCase(Locale.ROOT),
+        row.getString("column_type").contains("unsigned"),
+        row.getInt("numeric_precision"),
+        row.getInt("numeric_scale"),
+        row.getString("character_set_name"));
+  }
+
   private ColumnInfo column(ResultSet row) throws SQLException {
     String name = row.getString("column_name");
-    MySqlType type =
-        new MySqlType(
-            SqlSyntax.MYSQL.quoteName(name),
-            row.getString("data_type").toLowerCase(Locale.ROOT),
-            row.getString("column_type").contains("unsigned"),
-            row.getInt("numeric_precision"),
-            row.getInt("numeric_scale"),
-            row.getString("character_set_name"));
+    MySqlType type = type(row);
     return new ColumnInfo(
         name,
         type.column(),

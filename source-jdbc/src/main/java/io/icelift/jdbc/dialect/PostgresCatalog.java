@@ -61,16 +61,19 @@ final class PostgresCatalog implements Catalog {
 
   @Override
   public List<Entry> list(Queries queries, @Nullable String schema) throws SQLException {
-    String inSchema =
-        schema == null
-            ? "pg_table_is_visible(c.oid) AND nspname <> 'pg_catalog'"
-            : "lower(nspname) = lower(" + SqlSyntax.STANDARD.quoteText(schema) + ")";
     return queries.list(
         "SELECT nspname, relname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace WHERE "
             + READABLE
             + " AND "
-            + inSchema,
+            + inSchema(schema),
         row -> new Entry(row.getString(1), row.getString(2)));
+  }
+
+  /** A condition on pg_class c and its pg_namespace. */
+  static String inSchema(@Nullable String schema) {
+    return schema == null
+        ? "pg_table_is_visible(c.oid) AND nspname <> 'pg_catalog'"
+        : "lower(nspname) = lower(" + SqlSyntax.STANDARD.quoteText(schema) + ")";
   }
 
   private static TableInfo table(ResultSet row) throws SQLException {
