@@ -16,7 +16,8 @@ public record Finding(String row, @Nullable String column, String message) {
     return new Finding(row, problem.column(), problem.toString());
   }
 
-  static String nameOf(ConfigTable<?> table, @Nullable String mainCode, String code) {
+  /** What findings call a row. */
+  public static String nameOf(ConfigTable<?> table, @Nullable String mainCode, String code) {
     return switch (table.name()) {
       case "sub" -> mainCode + "/" + code;
       case "main" -> code;

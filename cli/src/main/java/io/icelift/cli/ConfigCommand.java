@@ -28,7 +28,10 @@ final class ConfigCommand {
     return new CommandLine(new ConfigCommand())
         .addSubcommand(new History(invocation))
         .addSubcommand(new Diff(invocation))
-        .addSubcommand(new Rollback(invocation));
+        .addSubcommand(new Rollback(invocation))
+        .addSubcommand(new ExportCommand(invocation))
+        .addSubcommand(new ImportCommand(invocation))
+        .setCaseInsensitiveEnumValuesAllowed(true);
   }
 
   @Command(

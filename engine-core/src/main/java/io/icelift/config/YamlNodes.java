@@ -22,6 +22,8 @@ public final class YamlNodes {
   /** Maps nest no deeper, which also ends an alias that refers to itself. */
   public static final int DEEPEST = 20;
 
+  public static final int MOST_CHARACTERS = 3 << 20;
+
   private static final Pattern NO_BREAK_SPACE_IN_SYNTAX = Pattern.compile("(^ *-?|:)\u00A0");
 
   private YamlNodes() {}
@@ -32,7 +34,13 @@ public final class YamlNodes {
    * @throws org.yaml.snakeyaml.error.YAMLException whose message may quote the text
    */
   public static @Nullable Node compose(String text, boolean mergeKeys) {
+    return compose(text, mergeKeys, MOST_CHARACTERS);
+  }
+
+  /** With another limit than {@link #MOST_CHARACTERS}. */
+  public static @Nullable Node compose(String text, boolean mergeKeys, int mostCharacters) {
     LoaderOptions options = new LoaderOptions();
+    options.setCodePointLimit(mostCharacters);
     options.setMergeOnCompose(mergeKeys);
     return new Yaml(options).compose(new StringReader(text));
   }

@@ -72,12 +72,23 @@ public final class Setting {
     } catch (CharacterCodingException e) {
       throw new IceliftException(Fault.USAGE, file + " is not UTF-8 text. Save it as UTF-8.", e);
     }
+    return parse(file, text, YamlNodes.MOST_CHARACTERS);
+  }
+
+  /** The top of a file that has been decoded, and may be this long. */
+  public static Setting parse(String file, String text, int mostCharacters) {
     // The parser's messages quote the text, which may be a password: neither shown nor chained.
     try {
       // SnakeYAML would never finish merging a map into itself.
-      Node plain = YamlNodes.compose(text, /* mergeKeys= */ false);
+      Node plain = YamlNodes.compose(text, /* mergeKeys= */ false, mostCharacters);
       refuseLoops(file, plain, Collections.newSetFromMap(new IdentityHashMap<>()));
-      return new Setting(file, List.of(), 1, YamlNodes.compose(text, /* mergeKeys= */ true));
+      return new Setting(
+          file,
+          List.of(),
+          1,
+          text.contains("<<")
+              ? YamlNodes.compose(text, /* mergeKeys= */ true, mostCharacters)
+              : plain);
     } catch (MarkedYAMLException e) {
       throw new IceliftException(Fault.USAGE, file + ", " + YamlNodes.explain(text, e));
     } catch (YAMLException e) {

@@ -1,5 +1,6 @@
 package io.icelift.cli.output;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
@@ -9,6 +10,7 @@ import io.icelift.authoring.ConfigHistory;
 import io.icelift.authoring.DiffLine;
 import io.icelift.authoring.EditResult;
 import io.icelift.authoring.RowDiff;
+import io.icelift.authoring.files.ConfigExport;
 import io.icelift.store.VersionEntry;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
@@ -74,6 +76,28 @@ public final class ConfigReport {
     }
     lines.add(verdict(result));
     return String.join("\n", lines);
+  }
+
+  public static String ofExport(String file, Map<String, Long> versions) {
+    return "Wrote "
+        + file
+        + versions.entrySet().stream()
+            .map(it -> "\n" + it.getKey() + " is at config version " + it.getValue() + ".")
+            .collect(joining("", ".", ""));
+  }
+
+  /**
+   * Its secrets are masked already. The console's masking would also hit SQL such as {@code
+   * token=5}.
+   */
+  public static void printFile(Console console, ConfigExport.Result export, boolean asJson) {
+    record Printed(String content, Map<String, Long> versions) {}
+
+    String content = new String(export.content(), UTF_8);
+    console.printData(
+        asJson
+            ? Json.writeData(new Printed(content, export.versions()))
+            : content.substring(0, content.length() - 1));
   }
 
   /** The warnings, the errors, and what was saved. */
