@@ -34,6 +34,14 @@ public interface SubTaskProcessor {
     return false;
   }
 
+  /**
+   * Whether it changes nothing except through its session. Only then do {@code plan} and {@code
+   * try} call it, with a session that writes nothing.
+   */
+  default boolean supportsPreview() {
+    return false;
+  }
+
   /** What keeps this processor from running the row. Asked before any sub-task starts. */
   default List<Problem> validate(EtlSubTaskConfig config) {
     return List.of();

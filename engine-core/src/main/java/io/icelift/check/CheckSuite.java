@@ -137,6 +137,19 @@ public final class CheckSuite {
     return query(check, ((Check.Sql) rule).query(), prospect);
   }
 
+  /** Whether the query is valid, whatever the rows. It is not run. */
+  public boolean canRun(Check.Sql check, Prospect prospect) {
+    try {
+      var unused = prospect.readsOtherTables(check.query());
+      return true;
+    } catch (IceliftException e) {
+      if (e.fault() != Fault.CONFIG) {
+        throw e;
+      }
+      return false;
+    }
+  }
+
   private static CheckResult rowCount(Check check, Check.RowCount limits, Prospect prospect) {
     long rows = prospect.rows();
     List<String> breaches = new ArrayList<>();

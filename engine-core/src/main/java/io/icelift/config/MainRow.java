@@ -11,4 +11,10 @@ public record MainRow(
     @Nullable String taskStatus,
     @Nullable String concurrency,
     @Nullable String description,
-    @Nullable String options) {}
+    @Nullable String options) {
+
+  public MainRow switchedOn() {
+    return new MainRow(
+        mainCode, engineType, sourceDb, scheduleCron, null, concurrency, description, options);
+  }
+}

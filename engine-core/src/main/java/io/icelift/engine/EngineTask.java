@@ -3,13 +3,17 @@ package io.icelift.engine;
 import io.icelift.config.SourceRef;
 import io.icelift.config.TableName;
 import io.icelift.config.TaskOptions;
+import io.icelift.error.Fault;
+import io.icelift.error.IceliftException;
 import io.icelift.lineage.Flow;
 import io.icelift.maintain.Maintenance;
 import io.icelift.maintain.MaintenanceResult;
 import io.icelift.sql.FilledSql;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
+import org.apache.iceberg.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** One sub-task's work on an engine. Used by one thread. */
@@ -56,6 +60,41 @@ public interface EngineTask extends AutoCloseable {
 
   /** Does all of a load's work short of making it visible. */
   StagedLoad stage(LoadPlan plan);
+
+  /** Counts what a load would read and delete. Writes nothing. */
+  default Forecast forecast(LoadPlan plan) {
+    throw new IceliftException(
+        Fault.USAGE, "This engine cannot count a load's rows. Run the task to see them.");
+  }
+
+  /** Makes a load's first rows, and reads no more than that takes. Writes nothing. */
+  default Rehearsal rehearse(LoadPlan plan, int rows) {
+    throw new IceliftException(
+        Fault.USAGE, "This engine cannot try a load. Run it into another target.");
+  }
+
+  /**
+   * Checks a statement against its tables without running it.
+   *
+   * @return what it would make of definitions; empty if it cannot be checked
+   */
+  default Optional<List<TableOutlook>> foresee(String sql) {
+    return Optional.empty();
+  }
+
+  /** As {@link #foresee}, for what {@link #declare} takes. */
+  default Optional<List<TableOutlook>> foreseeDeclared(String yaml) {
+    return Optional.empty();
+  }
+
+  /**
+   * Until {@link #close}, reads a lake table as if it had these columns and no rows.
+   *
+   * @return false if the engine cannot
+   */
+  default boolean assume(TableName table, Schema columns) {
+    return false;
+  }
 
   /** Every table of a namespace. */
   List<TableName> tables(String catalog, List<String> namespace);

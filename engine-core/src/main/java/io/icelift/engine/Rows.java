@@ -9,6 +9,9 @@ public sealed interface Rows {
   /** The columns read, with their types before {@code column_types}. */
   Schema schema();
 
+  /** Null for a query that does not read it. */
+  @Nullable SourceTable source();
+
   /** Null for all rows. */
   @Nullable Window window();
 

@@ -44,7 +44,6 @@ import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
-import org.jspecify.annotations.Nullable;
 
 /** One sub-task's session: the only code that sequences plan, stage, check and publish. */
 public final class Loader implements IEngineSession, AutoCloseable {
@@ -75,9 +74,9 @@ public final class Loader implements IEngineSession, AutoCloseable {
   private final List<LoadResult> results = new CopyOnWriteArrayList<>();
   private final List<MaintenanceResult> maintenance = new CopyOnWriteArrayList<>();
   private final List<String> notes = new CopyOnWriteArrayList<>();
-  // A retry finds the same again.
   private final Set<Flow> flows = new CopyOnWriteArraySet<>();
   private final List<String> written = new CopyOnWriteArrayList<>();
+  // A retry finds the same again.
   private final Set<String> warnings = new CopyOnWriteArraySet<>();
 
   public Loader(
@@ -104,7 +103,7 @@ public final class Loader implements IEngineSession, AutoCloseable {
   public void execute(String sql) {
     refuseInDryRun();
     written.add(sql);
-    for (String statement : readSql(sql, () -> SqlScripts.statements(fill(sql)))) {
+    for (String statement : statementsOf(sql)) {
       cancellation.check();
       supervisor.beforeWrite();
       supervisor.progress("running a statement");
@@ -124,14 +123,11 @@ public final class Loader implements IEngineSession, AutoCloseable {
   public void create(String sql) {
     refuseInDryRun();
     written.add(sql);
-    if (!(readSql(sql, () -> Statement.of(fill(sql))) instanceof Statement.Create create)) {
-      throw new Problem("custom_sql", sql, "creates no table or namespace. Use execute for it.")
-          .failure();
-    }
+    String creation = creationOf(sql);
     defining(
         () -> {
           supervisor.beforeWrite();
-          task.create(create.sql(), notes::add);
+          task.create(creation, notes::add);
         });
   }
 
@@ -221,6 +217,33 @@ public final class Loader implements IEngineSession, AutoCloseable {
     task.close();
   }
 
+  EngineTask task() {
+    return task;
+  }
+
+  /** Writes nothing, and needs no lease. */
+  PlannedLoad plan(EtlSubTaskConfig config, Transform transform) {
+    LoadPlan plan = LoadPlanner.plan(task, config, transform, preflight);
+    RunContext run = preflight.run();
+    return new PlannedLoad(
+        plan,
+        config.options(),
+        new CheckSuite(
+            plan, config.options(), run.variables(), engine.type().syntax(), run.zone()));
+  }
+
+  List<String> statementsOf(String sql) {
+    return readSql(sql, () -> SqlScripts.statements(fill(sql)));
+  }
+
+  String creationOf(String sql) {
+    if (readSql(sql, () -> Statement.of(fill(sql))) instanceof Statement.Create create) {
+      return create.sql();
+    }
+    throw new Problem("custom_sql", sql, "creates no table or namespace. Use execute for it.")
+        .failure();
+  }
+
   private static <T> T readSql(String sql, Supplier<T> reading) {
     try {
       return reading.get();
@@ -292,17 +315,17 @@ public final class Loader implements IEngineSession, AutoCloseable {
   private LoadResult attempt(EtlSubTaskConfig config, Transform transform, List<String> retries) {
     cancellation.check();
     supervisor.progress("planning");
-    LoadPlan plan = LoadPlanner.plan(task, config, transform, preflight);
+    PlannedLoad planned = plan(config, transform);
+    LoadPlan plan = planned.plan();
     flows.add(LoadFlow.of(plan, config));
-    CheckSuite checks = checksOf(plan, config.options());
+
     supervisor.progress("reading");
     try (StagedLoad staged = task.stage(plan)) {
       check(plan, staged, config.options());
       List<String> checked = new ArrayList<>();
-      if (checks != null) {
+      if (!config.options().checks().isEmpty()) {
         supervisor.progress("checking");
-
-        checked.add(checks.enforce(staged.prospect(), warnings::add));
+        checked.add(planned.checks().enforce(staged.prospect(), warnings::add));
       }
       cancellation.check();
       supervisor.progress("publishing");
@@ -328,13 +351,6 @@ public final class Loader implements IEngineSession, AutoCloseable {
       }
       return result;
     }
-  }
-
-  private @Nullable CheckSuite checksOf(LoadPlan plan, TaskOptions options) {
-    RunContext run = preflight.run();
-    return options.checks().isEmpty()
-        ? null
-        : new CheckSuite(plan, options, run.variables(), SqlSyntax.SPARK, run.zone());
   }
 
   /** The load stands, whatever becomes of this. */

@@ -3,7 +3,6 @@ package io.icelift.run;
 import static java.util.stream.Collectors.toSet;
 
 import io.icelift.config.Cells;
-import io.icelift.config.CustomSql;
 import io.icelift.config.MainRow;
 import io.icelift.config.MainTask;
 import io.icelift.config.SubTaskParser;
@@ -13,7 +12,6 @@ import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.error.Problem;
 import io.icelift.lineage.delivery.Receiver;
-import io.icelift.load.Preflight;
 import io.icelift.load.RunContext;
 import io.icelift.store.Codes;
 import io.icelift.store.ConfigStore;
@@ -110,18 +108,8 @@ public final class EtlV2MainRunner {
    */
   public ConfiguredSubTask subTask(String mainCode, String subCode) {
     TaskRows rows = store.read(mainCode);
-    MainRow row = rows.main();
-    MainRow switchedOn =
-        new MainRow(
-            row.mainCode(),
-            row.engineType(),
-            row.sourceDb(),
-            row.scheduleCron(),
-            null,
-            row.concurrency(),
-            row.description(),
-            row.options());
-    ParsedTask task = new ParsedTask(rows, runnable(switchedOn).orElseThrow(), engine);
+    ParsedTask task =
+        new ParsedTask(rows, runnable(rows.main().switchedOn()).orElseThrow(), engine);
     SubTaskParser.Parsed parsed =
         Stream.concat(task.enabled().stream(), task.switchedOff())
             .filter(sub -> Codes.fold(sub.config().subCode()).equals(Codes.fold(subCode)))
@@ -167,7 +155,8 @@ public final class EtlV2MainRunner {
     List<SubTaskParser.Parsed> enabled = task.enabled();
     RunContext context =
         Assignment.fresh(RunRequest.of(task.main().code())).context(newRunId(), 0, zone);
-    List<SubTask> subTasks = validate(task, enabled, enabled, preflight(context, enabled));
+    List<SubTask> subTasks =
+        Preparation.of(task, enabled, enabled, context, engine, registry).subTasks();
     Ordering.of(subTasks);
     return subTasks.stream()
         .flatMap(
@@ -213,18 +202,15 @@ public final class EtlV2MainRunner {
     }
 
     RunContext context = assignment.context(lease.runId(), store.versionOf(rows), zone);
-    Preflight preflight = preflight(context, enabled);
+    Preparation prepared = Preparation.of(task, enabled, selected, context, engine, registry);
     Scheduler scheduler =
-        new Scheduler(
-            Ordering.of(validate(task, enabled, selected, preflight)),
-            main.get().concurrency(),
-            cancellation);
+        new Scheduler(Ordering.of(prepared.subTasks()), main.get().concurrency(), cancellation);
 
     RunScope scope =
         new RunScope(
             engine,
             task.datasources(),
-            preflight,
+            prepared.preflight(),
             registry.plugins(),
             lease,
             cancellation,
@@ -237,21 +223,6 @@ public final class EtlV2MainRunner {
             new RunRecorder(store.history(), row, scheduler.steps(), scope, lineage)) {
       return recorder.finish(scheduler.run(recorder::execute, recorder::subTaskFinished));
     }
-  }
-
-  private Preflight preflight(RunContext context, List<SubTaskParser.Parsed> enabled) {
-    return new Preflight(
-        context, enabled.stream().filter(this::mayLoad).map(SubTaskParser.Parsed::config).toList());
-  }
-
-  private List<SubTask> validate(
-      ParsedTask task,
-      List<SubTaskParser.Parsed> enabled,
-      List<SubTaskParser.Parsed> selected,
-      Preflight preflight) {
-    Validator validator = new Validator(task, registry, engine, preflight);
-    validator.checkDefaultOptions(enabled);
-    return selected.stream().map(validator::validate).toList();
   }
 
   private List<SubTaskParser.Parsed> withDryRun(List<SubTaskParser.Parsed> rows) {
@@ -271,14 +242,6 @@ public final class EtlV2MainRunner {
               + ".");
     }
     return able;
-  }
-
-  /** A custom processor with nothing to read has its target for something else, such as upkeep. */
-  private boolean mayLoad(SubTaskParser.Parsed row) {
-    return row.namesSource()
-        || row.config().customSql() instanceof CustomSql.Query
-        || row.isBad("custom_sql")
-        || registry.isGeneral(row.config());
   }
 
   /** Empty if the task is switched off. */

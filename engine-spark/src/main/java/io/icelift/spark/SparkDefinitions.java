@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.icelift.config.TableName;
 import io.icelift.engine.AppliedTable;
+import io.icelift.engine.TableOutlook;
 import io.icelift.engine.WritePermit;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
@@ -14,10 +15,13 @@ import io.icelift.lake.declared.TableYaml;
 import io.icelift.lake.schema.Backfill;
 import io.icelift.lake.schema.Change;
 import io.icelift.lake.schema.TablePlan;
+import io.icelift.spark.sql.StatementChecks;
 import io.icelift.spark.sql.TableStatement;
 import io.icelift.spark.sql.TaskSql;
+import io.icelift.sql.Statement;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.iceberg.catalog.Catalog;
 
@@ -59,7 +63,64 @@ final class SparkDefinitions {
     }
   }
 
+  Optional<List<TableOutlook>> foresee(String statement) {
+    return jobs.run(
+        "run the SQL",
+        () -> {
+          if (!(Statement.of(statement) instanceof Statement.Create)) {
+            return StatementChecks.analyseIfOnRows(sql.session(), statement)
+                ? Optional.of(List.of())
+                : Optional.empty();
+          }
+          return Optional.of(
+              TableStatement.of(sql.session(), statement, catalogs.names())
+                  .map(this::outlook)
+                  .stream()
+                  .toList());
+        });
+  }
+
+  List<TableOutlook> foreseeDeclared(String yaml) {
+    return plans(yaml).stream()
+        .map(
+            plan ->
+                new TableOutlook(
+                    plan.declared().name(),
+                    plan.changes().isEmpty() ? null : plan.declared().schema(),
+                    plan.describe(plan.changes())))
+        .toList();
+  }
+
   void declare(String yaml, WritePermit permit, Consumer<AppliedTable> applied) {
+    for (TablePlan plan : plans(yaml)) {
+      permit.check().run();
+      List<String> made = plan.describe(plan.apply(backfillOn(jobs)));
+      if (!made.isEmpty()) {
+        applied.accept(new AppliedTable(plan.declared().name(), made, plan.declared().yaml()));
+      }
+    }
+  }
+
+  private TableOutlook outlook(TableStatement table) {
+    TableName name = table.name();
+    Catalog catalog = catalogs.get(name.catalog());
+    if (!catalog.tableExists(name.identifier())) {
+      return new TableOutlook(name, table.declared().schema(), List.of("Create the table"));
+    }
+    List<Change> differences =
+        TablePlan.differences(table.declared(), catalog.loadTable(name.identifier()));
+    return new TableOutlook(
+        name,
+        null,
+        differences.isEmpty()
+            ? List.of()
+            : List.of(
+                "It exists, and stays as it is. To match the statement it would need: "
+                    + describe(differences)));
+  }
+
+  /** Throws if any change is refused. */
+  private List<TablePlan> plans(String yaml) {
     List<TablePlan> plans =
         read(yaml, catalogs, zone).stream()
             .map(table -> TablePlan.of(catalogs.get(table.name().catalog()), table))
@@ -72,13 +133,7 @@ final class SparkDefinitions {
               .map(TablePlan::refusals)
               .collect(joining("\n", "No table was changed.\n", "")));
     }
-    for (TablePlan plan : plans) {
-      permit.check().run();
-      List<String> made = plan.describe(plan.apply(backfillOn(jobs)));
-      if (!made.isEmpty()) {
-        applied.accept(new AppliedTable(plan.declared().name(), made, plan.declared().yaml()));
-      }
-    }
+    return plans;
   }
 
   private void createOnce(String statement, Consumer<String> remarks) {

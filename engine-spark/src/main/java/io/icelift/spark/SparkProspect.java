@@ -10,7 +10,6 @@ import io.icelift.lake.inspect.Hashes;
 import io.icelift.lake.inspect.Repeats;
 import io.icelift.lake.inspect.RowPart;
 import io.icelift.lake.inspect.RowSet;
-import io.icelift.lake.row.Block;
 import io.icelift.lake.row.Bytes;
 import io.icelift.lake.row.ValueConversions;
 import io.icelift.lake.write.Delta;
@@ -37,7 +36,6 @@ import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.relocated.com.google.common.collect.Iterators;
 import org.apache.iceberg.relocated.com.google.common.collect.Lists;
 import org.apache.iceberg.types.Types.NestedField;
-import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.jspecify.annotations.Nullable;
@@ -97,15 +95,6 @@ final class SparkProspect implements Prospect {
     return rows.iterator();
   }
 
-  /** Brings equal hashes together, and gives a result for each sorted part of them. */
-  static <T> List<T> sorting(JavaRDD<Long> hashes, long aboutHowMany, Rdds.Step<long[], T> step) {
-    int parts = Hashes.partsFor(aboutHowMany);
-    JavaRDD<Block> blocks = Rdds.mapPartitions(hashes, some -> Hashes.inBlocks(some, parts));
-    return Rdds.collect(
-        parts == 1 ? Rdds.inOnePartition(blocks) : Rdds.shuffled(blocks, parts, Block::part),
-        some -> step.apply(Hashes.sorted(some)));
-  }
-
   @Override
   public long rowsBefore() {
     return count(before, jobs);
@@ -151,16 +140,17 @@ final class SparkProspect implements Prospect {
   public Finding repeats(List<String> names) {
     Repeats repeats = new Repeats(Columns.project(columns, names));
     List<RowPart> parts = after.parts(Expressions.alwaysTrue());
-    long rows = rows();
+    int cut = Hashes.partsFor(rows());
     Repeats.Suspects suspects =
         Repeats.Suspects.sum(
             jobs.run(
                 STEP,
                 () ->
-                    sorting(
+                    HashJob.run(
                         Rdds.mapPartitions(
-                            Rdds.of(jobs.context(), parts), part -> hashes(part.next(), repeats)),
-                        rows,
+                            Rdds.of(jobs.context(), parts),
+                            part -> Hashes.inBlocks(hashes(part.next(), repeats), cut)),
+                        cut,
                         Repeats.Suspects::in)));
     return suspects.count() == 0
         ? Finding.NOTHING

@@ -15,8 +15,6 @@ import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.lake.LakeTarget;
 import io.icelift.lake.Publisher;
-import io.icelift.lake.StoredCutoff;
-import io.icelift.lake.maintain.Cutoff;
 import io.icelift.lake.merge.Census;
 import io.icelift.lake.merge.IncomingEntries;
 import io.icelift.lake.merge.MergeRules;
@@ -86,17 +84,9 @@ final class SparkStagedLoad implements StagedLoad {
     this.table = publisher.base().preview(shape);
     List<String> columns = Columns.names(plan.columns());
     Destination destination = Destination.of(table, columns, plan.task());
-    Cutoff cutoff = StoredCutoff.of(table);
-    this.aged =
-        cutoff == null || destination.columns().findField(cutoff.column().fieldId()) == null
-            ? null
-            : cutoff.rows(Cutoff.Side.OLDER);
-    String condition = plan.scope();
-    RowScope scope =
-        condition == null
-            ? null
-            : jobs.run("use replace_where", () -> sql.scope(condition, destination.columns()));
-    this.mapping = RowMapping.of(plan, destination.columns(), zone, scope);
+    Intake intake = Intake.of(plan, table, destination.columns(), zone, jobs, sql);
+    this.aged = intake.aged();
+    this.mapping = intake.mapping();
     this.files = new StagedFiles(destination, jobs.context().sc().collectionAccumulator());
   }
 

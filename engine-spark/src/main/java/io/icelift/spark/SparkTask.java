@@ -5,10 +5,13 @@ import io.icelift.config.TableName;
 import io.icelift.config.TaskOptions;
 import io.icelift.engine.AppliedTable;
 import io.icelift.engine.EngineTask;
+import io.icelift.engine.Forecast;
 import io.icelift.engine.LoadPlan;
 import io.icelift.engine.QueryShape;
+import io.icelift.engine.Rehearsal;
 import io.icelift.engine.SourceTable;
 import io.icelift.engine.StagedLoad;
+import io.icelift.engine.TableOutlook;
 import io.icelift.engine.TargetTable;
 import io.icelift.engine.WritePermit;
 import io.icelift.lake.LakeSource;
@@ -16,6 +19,7 @@ import io.icelift.lake.LakeTarget;
 import io.icelift.lineage.Flow;
 import io.icelift.maintain.Maintenance;
 import io.icelift.maintain.MaintenanceResult;
+import io.icelift.spark.sql.AssumedTables;
 import io.icelift.spark.sql.MaskedQueries;
 import io.icelift.spark.sql.QueryInspector;
 import io.icelift.spark.sql.SourceReads;
@@ -25,7 +29,9 @@ import io.icelift.store.Ledger;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
+import org.apache.iceberg.Schema;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +46,7 @@ final class SparkTask implements EngineTask {
   private final TaskSql sql;
   private final SparkMaintenance maintenance;
   private final SparkDefinitions definitions;
+  private final AssumedTables assumed = new AssumedTables();
 
   SparkTask(
       SparkRuntime runtime,
@@ -100,7 +107,11 @@ final class SparkTask implements EngineTask {
     if (source instanceof SourceRef.Database table) {
       return reads.open(table.datasource(), table.name(), options);
     }
-    return LakeSource.open(runtime.catalogs(), ((SourceRef.Lake) source).name());
+    TableName name = ((SourceRef.Lake) source).name();
+    return assumed
+        .columnsOf(name)
+        .map(columns -> LakeSource.empty(name, columns))
+        .orElseGet(() -> LakeSource.open(runtime.catalogs(), name));
   }
 
   @Override
@@ -134,6 +145,31 @@ final class SparkTask implements EngineTask {
   }
 
   @Override
+  public Forecast forecast(LoadPlan plan) {
+    return new SparkPreview(plan, zone, jobs, sql, reads).forecast();
+  }
+
+  @Override
+  public Rehearsal rehearse(LoadPlan plan, int rows) {
+    return new SparkPreview(plan, zone, jobs, sql, reads).rehearse(rows);
+  }
+
+  @Override
+  public Optional<List<TableOutlook>> foresee(String statement) {
+    return definitions.foresee(statement);
+  }
+
+  @Override
+  public Optional<List<TableOutlook>> foreseeDeclared(String yaml) {
+    return Optional.of(definitions.foreseeDeclared(yaml));
+  }
+
+  @Override
+  public boolean assume(TableName table, Schema columns) {
+    return assumed.add(sql.session(), table, columns);
+  }
+
+  @Override
   public List<TableName> tables(String catalog, List<String> namespace) {
     return runtime.catalogs().tables(catalog, namespace);
   }
@@ -154,6 +190,7 @@ final class SparkTask implements EngineTask {
 
   @Override
   public void close() {
+    assumed.close();
     sql.close();
   }
 }

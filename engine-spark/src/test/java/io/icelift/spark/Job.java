@@ -289,34 +289,36 @@ final class Job {
             .toList());
   }
 
-  private EtlSubTaskConfig config() {
-    MainTask main =
-        MainTask.parse(new MainRow("main", null, "shop", null, null, null, null, null))
-            .orElseThrow();
+  SubRow row() {
     String yaml =
         options.entrySet().stream()
             .map(option -> option.getKey() + ": " + option.getValue())
             .collect(joining("\n"));
-    SubRow row =
-        new SubRow(
-            cells.get("sub_code"),
-            "main",
-            cells.get("source_table"),
-            target(),
-            cells.get("incr_field"),
-            cells.get("custom_sql"),
-            null,
-            null,
-            null,
-            null,
-            null,
-            cells.get("source_db"),
-            cells.get("key_fields"),
-            cells.get("write_mode"),
-            cells.get("partition_by"),
-            yaml);
+    return new SubRow(
+        cells.get("sub_code"),
+        "main",
+        cells.get("source_table"),
+        target(),
+        cells.get("incr_field"),
+        cells.get("custom_sql"),
+        cells.get("processor"),
+        cells.get("task_status"),
+        null,
+        cells.get("depends_on"),
+        null,
+        cells.get("source_db"),
+        cells.get("key_fields"),
+        cells.get("write_mode"),
+        cells.get("partition_by"),
+        yaml);
+  }
+
+  private EtlSubTaskConfig config() {
+    MainTask main =
+        MainTask.parse(new MainRow("main", null, "shop", null, null, null, null, null))
+            .orElseThrow();
     SubTaskParser.Parsed parsed =
-        new SubTaskParser(main, datasources(), engine.catalogs()).parse(row);
+        new SubTaskParser(main, datasources(), engine.catalogs()).parse(row());
     assertThat(parsed.problems()).isEmpty();
     return parsed.config();
   }

@@ -15,13 +15,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
+import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.StaticTableOperations;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableScan;
 import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.inmemory.InMemoryFileIO;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.types.Type;
@@ -54,6 +59,16 @@ public final class LakeSource implements SourceTable {
     } catch (RuntimeException e) {
       throw LakeFailures.of("read " + name, e);
     }
+  }
+
+  /** Stands in for a table that is yet to get these columns. */
+  public static LakeSource empty(TableName name, Schema columns) {
+    TableMetadata metadata =
+        TableMetadata.newTableMetadata(columns, PartitionSpec.unpartitioned(), "unused", Map.of());
+    return new LakeSource(
+        name,
+        new BaseTable(
+            new StaticTableOperations(metadata, new InMemoryFileIO(), null), name.toString()));
   }
 
   public TableName name() {

@@ -178,7 +178,8 @@ public final class JdbcTable implements SourceTable {
         .filter(window -> window.expression().equals(request.window().toString()));
   }
 
-  private long estimatedRows() {
+  /** By the database's statistics; zero if it has none. */
+  public long estimatedRows() {
     TableInfo.Size size = table.info().size();
     if (size == null) {
       return 0;

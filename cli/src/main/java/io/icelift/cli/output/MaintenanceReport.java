@@ -17,11 +17,11 @@ final class MaintenanceReport {
 
   /** A line for each operation that found something to do; empty if none did. */
   static Optional<Table> table(List<SubRunRow> subTasks) {
-    List<MaintenanceResult> results =
-        subTasks.stream()
-            .flatMap(sub -> sub.maintenance().results().stream())
-            .filter(MaintenanceResult::foundWork)
-            .toList();
+    return tableOf(subTasks.stream().flatMap(sub -> sub.maintenance().results().stream()).toList());
+  }
+
+  static Optional<Table> tableOf(List<MaintenanceResult> all) {
+    List<MaintenanceResult> results = all.stream().filter(MaintenanceResult::foundWork).toList();
     Table table =
         Table.of("table", "maintenance", "rows", "snapshots", "files", "size", "new files")
             .alignRight(2, 3, 4, 5, 6);

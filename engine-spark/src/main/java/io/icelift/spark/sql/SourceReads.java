@@ -45,6 +45,7 @@ public final class SourceReads {
   private final List<JdbcScan> scans = new ArrayList<>();
   private TaskOptions options = TaskOptions.defaults();
   private @Nullable LongAccumulator invalidValues;
+  private boolean splits = true;
 
   /** One scan of one source. Its partitions are fixed once every scan of the same job is known. */
   public final class Reading {
@@ -79,6 +80,11 @@ public final class SourceReads {
   /** Sets the options for tables that SQL names. */
   public synchronized void useOptions(TaskOptions taskOptions) {
     this.options = taskOptions;
+  }
+
+  /** For readings that end after a few rows, which finding the splits would outlast. */
+  public synchronized void stopSplitting() {
+    splits = false;
   }
 
   public synchronized JdbcTable open(
@@ -173,7 +179,7 @@ public final class SourceReads {
   private void plan(List<Share> shares, JavaSparkContext context) {
     Datasource datasource = shares.get(0).datasource();
     JdbcSource source = sources.apply(datasource);
-    int cores = context.defaultParallelism();
+    int cores = splits ? context.defaultParallelism() : 1;
     int[] wanted =
         shares.stream()
             .mapToInt(share -> TableScan.usefulConnections(share.tables(), cores))

@@ -21,6 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.spark.api.java.JavaRDD;
@@ -43,6 +44,7 @@ public final class TaskSql implements AutoCloseable {
   private final Handles.Handle<SourceReads> handle;
   private final List<Flow> flows = new CopyOnWriteArrayList<>();
   private @Nullable SparkSession session;
+  private UnaryOperator<Dataset<Row>> sourceCut = UnaryOperator.identity();
 
   public TaskSql(Supplier<SparkSession> parent, Set<String> lakeCatalogs, SourceReads reads) {
     this.parent = parent;
@@ -65,10 +67,15 @@ public final class TaskSql implements AutoCloseable {
   /** A query in which {@link Rows.Query#SOURCE_VIEW} is the source, cut to the window. */
   public Dataset<Row> query(String sql, @Nullable SourceTable source, @Nullable Window window) {
     if (source != null) {
-      table(source, window).createOrReplaceTempView(Rows.Query.SOURCE_VIEW);
+      sourceCut.apply(table(source, window)).createOrReplaceTempView(Rows.Query.SOURCE_VIEW);
     }
     QueryInspector.requireQuery(session(), sql);
     return session().sql(sql);
+  }
+
+  /** From now on a query sees only the source's first rows. One partition takes no shuffle. */
+  public void limitSource(int rows) {
+    sourceCut = source -> source.coalesce(1).limit(rows);
   }
 
   public Dataset<Row> table(SourceTable source, @Nullable Window window) {
