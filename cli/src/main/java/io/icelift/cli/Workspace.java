@@ -7,6 +7,7 @@ import io.icelift.lineage.delivery.Receiver;
 import io.icelift.migration.ConfigSchema;
 import io.icelift.processors.AgingProcessor;
 import io.icelift.processors.CreateTableProcessor;
+import io.icelift.processors.DesensitizeProcessor;
 import io.icelift.processors.GeneralProcessor;
 import io.icelift.receivers.Receivers;
 import io.icelift.run.EtlV2MainRunner;
@@ -106,7 +107,13 @@ final class Workspace {
     ProcessorRegistry registry =
         new ProcessorRegistry(
             new GeneralProcessor(),
-            Map.of("CreateTable", new CreateTableProcessor(), "Aging", new AgingProcessor()),
+            Map.of(
+                "CreateTable",
+                new CreateTableProcessor(),
+                "Aging",
+                new AgingProcessor(),
+                "Desensitize",
+                new DesensitizeProcessor()),
             plugins);
     return new EtlV2MainRunner(store, engine, registry, settings.timezone(), listener)
         .reportingTo(receivers(store));
