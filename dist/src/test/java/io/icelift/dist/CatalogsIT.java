@@ -1,6 +1,7 @@
 package io.icelift.dist;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -11,6 +12,7 @@ import io.icelift.dist.harness.Deployment;
 import io.icelift.dist.harness.Lake;
 import io.icelift.dist.harness.RowText;
 import io.icelift.dist.harness.Running;
+import io.icelift.lake.Catalogs;
 import io.icelift.lake.TableEdit;
 import io.icelift.testkit.Installed;
 import io.icelift.testkit.Kdc;
@@ -92,6 +94,11 @@ class CatalogsIT {
         assertThat(server.terminate().assertStatus(0).stderr()).contains("night succeeded");
       }
 
+      try (Lake hive = new Lake(catalogs.get("secured"))) {
+        TableName homeless = new TableName("hive", List.of("homeless"), "t");
+        assertThatThrownBy(() -> Catalogs.createNamespace(hive.catalog(), homeless))
+            .hasMessageContaining("catalog hive has no warehouse");
+      }
       for (String name : CATALOGS) {
         try (Lake lake = new Lake(catalogs.get(name))) {
           String ods = "ods_" + name;

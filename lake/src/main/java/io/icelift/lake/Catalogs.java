@@ -85,6 +85,13 @@ public final class Catalogs implements AutoCloseable {
             namespaces.createNamespace(namespace, new HashMap<>());
           }
         } catch (RuntimeException e) {
+          if (String.valueOf(e.getMessage()).startsWith("Warehouse location is not set")) {
+            throw new IceliftException(
+                Fault.CONFIG,
+                "Cannot create the namespace %s, as catalog %s has no warehouse. Give it one in the settings, or create the database in Hive."
+                    .formatted(namespace, name.catalog()),
+                e);
+          }
           // Another sub-task may have been quicker.
           if (!(e instanceof AlreadyExistsException) && !namespaces.namespaceExists(namespace)) {
             throw e;
