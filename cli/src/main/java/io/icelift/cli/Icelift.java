@@ -23,8 +23,10 @@ public final class Icelift {
         invocation
             .commandLine(new Icelift())
             .addSubcommand(ConfigCommand.of(invocation))
+            .addSubcommand(DatasourceCommand.of(invocation))
             .addSubcommand(new DemoCommand(invocation))
             .addSubcommand(new InitCommand(invocation))
+            .addSubcommand(new OnboardCommand(invocation))
             .addSubcommand(new RunCommand(invocation))
             .addSubcommand(new RunsCommand(invocation))
             .addSubcommand(new LineageCommand(invocation))

@@ -62,7 +62,8 @@ public final class ConfigVersions {
 
   /** Whether the task's run before this one had another version. Dry runs do not count. */
   public boolean isFirstAfterChange(RunRow run) {
-    return !run.dryRun()
+    return run.kind() == RunKind.RUN
+        && !run.dryRun()
         && sessions
             .call(VersionMapper.class, mapper -> mapper.ofRunBefore(run.mainKey(), run.runNumber()))
             .filter(version -> version != run.configVersion())
