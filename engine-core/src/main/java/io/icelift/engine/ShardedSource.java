@@ -7,6 +7,11 @@ import io.icelift.watermark.Watermark;
 import io.icelift.watermark.Window;
 import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record ShardedSource(SourceDescription description, String column, List<Shard> shards)
     implements SourceTable {
+  private static final int MOST_ASKED_AT_ONCE = 16;
+
   public ShardedSource {
     shards = List.copyOf(shards);
   }
@@ -33,13 +40,32 @@ public record ShardedSource(SourceDescription description, String column, List<S
     return shards.stream().flatMap(shard -> shard.table().datasets().stream()).toList();
   }
 
+  /**
+   * Asks several shards at once: their servers answer in parallel, and share a look at open
+   * transactions.
+   */
+  public <T> List<T> eachShard(Function<Shard, T> question) {
+    ExecutorService askers =
+        Executors.newFixedThreadPool(MOST_ASKED_AT_ONCE, Threads.named("icelift-shard"));
+    try {
+      return shards.stream()
+          .map(shard -> CompletableFuture.supplyAsync(() -> question.apply(shard), askers))
+          .toList()
+          .stream()
+          .map(CompletableFuture::join)
+          .toList();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+    } finally {
+      askers.shutdownNow();
+    }
+  }
+
   /** The furthest that any shard has got. A watermark follows from each shard's own observation. */
   @Override
   public Observation observe(String incrField, Window window, @Nullable Watermark previous) {
     List<Observation> seen =
-        shards.stream()
-            .map(shard -> shard.table().observe(incrField, window.of(shard.name()), null))
-            .toList();
+        eachShard(shard -> shard.table().observe(incrField, window.of(shard.name()), null));
     return new Observation.Database(
         Mark.largest(seen.stream().map(Observation::largest)),
         Mark.largest(seen.stream().map(Observation::largestOfAll)),

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.apache.iceberg.Schema;
 
 /** What the business date means for a snapshot, and for a replace. */
 final class Dates {
@@ -56,6 +57,16 @@ final class Dates {
                 ? scope
                 : scope + " AND (" + options.replaceWhere() + ")",
             options.columnOptions().adding(column.getKey(), date)));
+  }
+
+  static void requireColumnFree(EtlSubTaskConfig config, Schema read) {
+    if (config.writeMode() == WriteMode.SNAPSHOT && Columns.find(read, COLUMN).isPresent()) {
+      throw new Problem(
+              "write_mode",
+              "snapshot",
+              "adds the column dt, and the rows have one already. Rename that in a query, or list it in exclude_columns.")
+          .failure();
+    }
   }
 
   /** Today's copy may stand for today or, as in a nightly run, for yesterday. */

@@ -11,6 +11,7 @@ import io.icelift.watermark.WatermarkRules;
 import io.icelift.watermark.Window;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -80,9 +81,18 @@ record Increment(Window window, Watermark next, @Nullable Mark last, List<String
     Map<String, Watermark> next = new HashMap<>();
     List<String> notes = new ArrayList<>();
     Mark last = null;
+    Iterator<Increment> increments =
+        source
+            .eachShard(
+                shard ->
+                    after(
+                        previous == null ? null : previous.of(shard.name()),
+                        shard.table(),
+                        incr,
+                        lookback))
+            .iterator();
     for (ShardedSource.Shard shard : source.shards()) {
-      Increment own =
-          after(previous == null ? null : previous.of(shard.name()), shard.table(), incr, lookback);
+      Increment own = increments.next();
       windows.put(shard.name(), own.window);
       next.put(shard.name(), own.next);
       own.notes.forEach(note -> notes.add("Shard " + shard.name() + ": " + note));

@@ -79,6 +79,7 @@ record LoadInput(
             options,
             source instanceof ShardedSource shards ? shards.column() : null,
             given.name());
+    Dates.requireColumnFree(config, read);
     ColumnRules rules =
         new ColumnRules(
             Masks.of(

@@ -6,6 +6,7 @@ import io.icelift.EtlSubTaskConfig;
 import io.icelift.Transform;
 import io.icelift.column.Mask;
 import io.icelift.config.ColumnOptions;
+import io.icelift.config.SourceRef;
 import io.icelift.config.WriteMode;
 import io.icelift.error.Problem;
 import io.icelift.sql.Variables;
@@ -59,6 +60,13 @@ public final class LoadRules {
       }
     }
     ColumnOptions columns = config.options().columnOptions();
+    if (columns.shardColumn() != null && !(config.source() instanceof SourceRef.Sharded)) {
+      problems.add(
+          new Problem(
+              "options.shard_column",
+              columns.shardColumn(),
+              "the source has no shards. Write source_table like order_[00-63] or source_db like shop*, or write shard_column: null in this row's options."));
+    }
     if (columns.masks().containsValue(Mask.HASH) && columns.maskKey() == null) {
       problems.add(
           new Problem(

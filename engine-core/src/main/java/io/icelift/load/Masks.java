@@ -2,6 +2,7 @@ package io.icelift.load;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
 
 import io.icelift.column.ColumnRules;
 import io.icelift.column.Mask;
@@ -10,15 +11,20 @@ import io.icelift.config.Cells;
 import io.icelift.config.ColumnOptions;
 import io.icelift.config.SecretReferences;
 import io.icelift.config.TaskOptions;
+import io.icelift.engine.QueryShape;
 import io.icelift.error.IceliftException;
 import io.icelift.error.Problem;
 import io.icelift.error.Secrets;
 import io.icelift.error.Suggestions;
+import io.icelift.lineage.Derivation;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
@@ -123,7 +129,8 @@ final class Masks {
                 "this is the incr_field, whose clear values go into the watermark and the run history. Choose another incr_field, or set write_mode to replace.");
           }
           for (String other : Columns.names(input.read())) {
-            if (origin != null && origin.equals(origins.get(other)) && !masks.containsKey(other)) {
+            if (!masks.containsKey(other)
+                && !Collections.disjoint(copied(input, column), copied(input, other))) {
               throw problem(
                   column,
                   mask,
@@ -133,6 +140,19 @@ final class Masks {
             }
           }
         });
+  }
+
+  /** The columns of the source, or of any other table, that a query's column gives unchanged. */
+  private static Set<Object> copied(LoadInput input, String column) {
+    QueryShape query = input.query();
+    if (query == null) {
+      return Set.of();
+    }
+    return Stream.<Object>concat(
+            Stream.ofNullable(query.passedThrough().get(column)),
+            query.provenance().columns().getOrDefault(column, Set.of()).stream()
+                .filter(origin -> origin.how() == Derivation.IDENTITY))
+        .collect(toSet());
   }
 
   /** What a definition keeps of the masks. */

@@ -18,7 +18,9 @@ class DatesTest extends LoadTestBase {
     assertFails(Fault.CONFIG, job::run).hasMessageContaining("--force");
     assertFails(Fault.CONFIG, job.on(today.plusDays(9).toString())::run)
         .hasMessageContaining("--force");
-    job.on("2024-03-01").forced();
+    assertFails(Fault.CONFIG, job.sql("SELECT id, 1 AS dt FROM ${source}")::forced)
+        .hasMessageContaining("one already");
+    job.sql(null).on("2024-03-01").forced();
 
     job.on(today.toString()).run();
     source.execute("DELETE FROM orders WHERE id = 2");

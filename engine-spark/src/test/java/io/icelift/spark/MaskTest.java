@@ -118,6 +118,8 @@ class MaskTest extends LoadTestBase {
     job.set("key_fields", null).incr(null);
     assertFails(Fault.CONFIG, job.sql("SELECT phone, phone AS p FROM ${source}")::run)
         .hasMessageContaining("as p, in the clear");
+    assertFails(Fault.CONFIG, job.sql("SELECT phone, phone AS p FROM shop.people")::run)
+        .hasMessageContaining("as p, in the clear");
     assertFails(Fault.CONFIG, job.sql("SELECT DISTINCT phone FROM ${source}")::run)
         .hasMessageContaining("local disks");
     assertFails(

@@ -126,6 +126,8 @@ class ShardsTest extends LoadTestBase {
     assertFails(Fault.CONFIG, job.set("source_db", "shop")::run)
         .hasMessageContaining("read: shop2.order_10");
     job.fullRefresh();
+    assertFails(Fault.CONFIG, new Job(source, "order_08").option("shard_column", "origin")::run)
+        .hasMessageContaining("has no shards");
     source.execute("ALTER TABLE order_09 ADD extra INT");
     assertFails(Fault.DATA, job::run)
         .hasMessageContaining("int in shard shop.order_09, but missing in shop.order_08");
