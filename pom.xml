@@ -17,6 +17,7 @@
     <module>lake</module>
     <module>processors</module>
     <module>engine-spark</module>
+    <module>engine-trino</module>
     <module>lineage</module>
     <module>authoring</module>
     <module>server</module>
@@ -77,6 +78,11 @@
       <dependency>
         <groupId>io.icelift</groupId>
         <artifactId>icelift-engine-spark</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.icelift</groupId>
+        <artifactId>icelift-engine-trino</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -22,6 +22,10 @@
     </dependency>
     <dependency>
       <groupId>io.icelift</groupId>
+      <artifactId>icelift-engine-trino</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.icelift</groupId>
       <artifactId>icelift-lineage</artifactId>
     </dependency>
     <dependency>

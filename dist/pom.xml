@@ -15,7 +15,7 @@
   <properties>
     <app.jar>${project.build.directory}/icelift-app.jar</app.jar>
     <!-- Inside the app jar and needed by nothing else, so kept off the class path beside it. -->
-    <app.only.groups>io.icelift,org.apache.iceberg,org.mybatis,com.zaxxer,info.picocli,io.openlineage,com.h2database,org.postgresql</app.only.groups>
+    <app.only.groups>io.icelift,org.apache.iceberg,org.mybatis,com.zaxxer,info.picocli,io.openlineage,com.h2database,org.postgresql,io.trino</app.only.groups>
     <hive.version>2.3.10</hive.version>
   </properties>
 
@@ -256,6 +256,7 @@
                   <include>org.jspecify:jspecify</include>
                   <include>com.h2database:h2</include>
                   <include>org.postgresql:postgresql</include>
+                  <include>io.trino:trino-jdbc</include>
                 </includes>
               </artifactSet>
               <!-- Spark or a platform may carry other versions of these, ahead of the app jar. -->
@@ -311,6 +312,13 @@
                     <!-- Copies of what Jackson and JSpecify bring themselves. -->
                     <exclude>META-INF/FastDoubleParser-LICENSE</exclude>
                     <exclude>org/jspecify/**</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <artifact>io.trino:trino-jdbc</artifact>
+                  <excludes>
+                    <!-- Or DriverManager would start it in every run on Spark. -->
+                    <exclude>META-INF/services/java.sql.Driver</exclude>
                   </excludes>
                 </filter>
                 <filter>

@@ -60,6 +60,7 @@
         <exclude>io.openlineage:*</exclude>
         <exclude>com.h2database:*</exclude>
         <exclude>org.postgresql:*</exclude>
+        <exclude>io.trino:*</exclude>
       </excludes>
     </dependencySet>
   </dependencySets>

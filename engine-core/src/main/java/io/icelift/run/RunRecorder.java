@@ -2,6 +2,7 @@ package io.icelift.run;
 
 import static java.util.stream.Collectors.joining;
 
+import io.icelift.config.TaskKey;
 import io.icelift.engine.Cancellation;
 import io.icelift.engine.Threads;
 import io.icelift.error.IceliftException;
@@ -155,7 +156,8 @@ final class RunRecorder implements AutoCloseable {
   }
 
   private SubRunRow record(SubTaskResult result) {
-    SubRunRow row = result.toRow(run.runId(), engineId);
+    TaskKey task = new TaskKey(run.mainCode(), result.subCode());
+    SubRunRow row = result.toRow(run.runId(), scope.engine().identifier(task).orElse(engineId));
     journal.record(row);
     return row;
   }

@@ -78,6 +78,7 @@ final class Validator {
           .forEach(problems::add);
     }
     problems.addAll(preflight.sharingProblems(row));
+    problems.addAll(engine.problems(config));
     if (row.optionKeys().contains("checks")
         && !config.options().checks().isEmpty()
         && neverLoads(config)) {

@@ -19,7 +19,8 @@ interface LedgerMapper {
       ${upsert} INTO t_etl_v2_trino_state (table_key, entry_id, table_name, ordinal, property,
         query_id, snapshot_id, clears, seen, content)
       VALUES (#{tableKey}, #{entry.entryId}, #{tableName}, #{entry.ordinal}, #{entry.property},
-        #{entry.queryId}, #{entry.snapshotId}, #{entry.clears}, #{entry.seen}, #{entry.content})""")
+        #{entry.queryId}, #{entry.snapshotId}, #{entry.clears}, #{entry.seen,javaType=java.util.List},
+        #{entry.content})""")
   void add(String tableKey, String tableName, LedgerEntry entry);
 
   @Update(

@@ -5,6 +5,7 @@ import java.io.Serializable;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
@@ -121,6 +122,25 @@ public record Mark(Kind kind, long value) implements Serializable {
   /** Null if there is none but nulls. */
   public static @Nullable Mark smallest(Stream<@Nullable Mark> marks) {
     return marks.filter(Objects::nonNull).min(Comparator.comparingLong(Mark::value)).orElse(null);
+  }
+
+  /**
+   * A date or time that a source's clock has reached. A zoneless column may keep either zone's
+   * time, and taking the earlier only rereads more.
+   */
+  public static Mark present(
+      Kind kind, Instant now, ZoneId businessZone, @Nullable ZoneId serverZone) {
+    if (kind == Kind.INSTANT) {
+      return new Mark(kind, DateTimeUtil.microsFromInstant(now));
+    }
+    LocalDateTime business = LocalDateTime.ofInstant(now, businessZone);
+    LocalDateTime server = serverZone == null ? business : LocalDateTime.ofInstant(now, serverZone);
+    LocalDateTime earlier = server.isBefore(business) ? server : business;
+    return new Mark(
+        kind,
+        kind == Kind.DATE
+            ? earlier.toLocalDate().toEpochDay()
+            : DateTimeUtil.microsFromTimestamp(earlier));
   }
 
   /** An earlier date or time, rounded down. */

@@ -1,7 +1,6 @@
 package io.icelift.jdbc;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import io.icelift.engine.Cancellation;
 import io.icelift.engine.Observation;
@@ -19,14 +18,12 @@ import io.icelift.watermark.Window;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.apache.iceberg.util.DateTimeUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Sees how far the tables of one source have got, and which writes may still be on their way. */
@@ -84,7 +81,8 @@ final class Observer {
     Largest ofAll = largestValid(queries, table, column, tests);
     Mark largest = ofAll.value();
     if (largest != null && largest.kind() != Mark.Kind.INTEGER) {
-      long present = present(largest.kind(), ofAll);
+      long present =
+          Mark.present(largest.kind(), ofAll.now(), businessZone, ofAll.serverOffset()).value();
       if (largest.value() > present) {
         tests.add(filters.compare(column, "<=", present));
         largest = largestValid(queries, table, column, tests).value();
@@ -170,20 +168,6 @@ final class Observer {
           return new Largest(
               value, invalid, row.getLong(2), requireNonNull(OpenWrites.instant(row, 3)), offset);
         });
-  }
-
-  /** A zoneless column may keep either zone's time. Taking the earlier only rereads more. */
-  private long present(Mark.Kind kind, Largest seen) {
-    if (kind == Mark.Kind.INSTANT) {
-      return DateTimeUtil.microsFromInstant(seen.now());
-    }
-    LocalDateTime business = LocalDateTime.ofInstant(seen.now(), businessZone);
-    LocalDateTime server =
-        LocalDateTime.ofInstant(seen.now(), requireNonNullElse(seen.serverOffset(), businessZone));
-    LocalDateTime earlier = server.isBefore(business) ? server : business;
-    return kind == Mark.Kind.DATE
-        ? earlier.toLocalDate().toEpochDay()
-        : DateTimeUtil.microsFromTimestamp(earlier);
   }
 
   private OpenWrites openWrites(Queries queries, Duration oldestLook, Cancellation cancellation)

@@ -1,0 +1,63 @@
+package io.icelift.settings;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.icelift.config.Cells;
+import io.icelift.error.Secrets;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The Trino that runs the tasks whose engine_type is TRINO.
+ *
+ * @param properties for its JDBC driver, with the user and the password
+ * @param scratchSchema where loads are staged, in their target's catalog
+ */
+public record TrinoSettings(String url, Map<String, String> properties, String scratchSchema) {
+  public static final String DEFAULT_SCRATCH_SCHEMA = "icelift_scratch";
+
+  public TrinoSettings {
+    properties = Map.copyOf(properties);
+  }
+
+  /** Null if the settings name no Trino. */
+  static @Nullable TrinoSettings parse(Setting setting) {
+    Setting trino = setting.allowing("url", "user", "password", "properties", "scratch_schema");
+    if (trino.entries().isEmpty()) {
+      return null;
+    }
+    String url = Cells.text(trino.get("url").text());
+    if (url == null || !url.startsWith("jdbc:trino://")) {
+      throw trino.get("url").refusal("give a JDBC URL, such as jdbc:trino://host:8080.");
+    }
+    Secrets.registerFromUrl(url);
+    Map<String, String> properties = new HashMap<>();
+    trino
+        .get("properties")
+        .entries()
+        .forEach(
+            (key, value) ->
+                properties.put(
+                    key,
+                    requireNonNullElse(
+                        Secrets.isSecretKey(key) ? value.secret() : value.text(), "")));
+    String user = Cells.text(trino.get("user").text());
+    if (user != null) {
+      properties.put("user", user);
+    }
+    String password = trino.get("password").secret();
+    if (password != null && !password.isEmpty()) {
+      properties.put("password", password);
+    }
+    return new TrinoSettings(
+        url,
+        properties,
+        requireNonNullElse(Cells.text(trino.get("scratch_schema").text()), DEFAULT_SCRATCH_SCHEMA));
+  }
+
+  @Override
+  public String toString() {
+    return Secrets.redact(url);
+  }
+}

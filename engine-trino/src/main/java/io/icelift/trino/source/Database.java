@@ -1,0 +1,79 @@
+package io.icelift.trino.source;
+
+import io.icelift.engine.Observation;
+import io.icelift.load.Columns;
+import io.icelift.sql.SqlSyntax;
+import io.icelift.sql.Value;
+import io.icelift.trino.sql.Session;
+import io.icelift.trino.sql.Sql;
+import io.icelift.watermark.Mark;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A database behind one of Trino's catalogs, which is asked in its own dialect. */
+abstract class Database {
+  private final Session session;
+  private final String catalog;
+
+  /**
+   * One look at the open transactions.
+   *
+   * @param oldest see {@link Observation.Database#oldestTransaction}
+   */
+  record Look(Instant clock, @Nullable Duration oldest) {}
+
+  Database(Session session, String catalog) {
+    this.session = session;
+    this.catalog = Columns.fold(catalog);
+  }
+
+  abstract SqlSyntax syntax();
+
+  /**
+   * The tables of a name, ignoring case.
+   *
+   * @param schema null for wherever the datasource looks by default
+   */
+  abstract List<RemoteTable> find(@Nullable String schema, String table);
+
+  /** A test of a column against a bound. */
+  String compare(String column, String operator, Mark mark) {
+    return column + " " + operator + " " + new Value.Point(mark, ZoneOffset.UTC).literal(syntax());
+  }
+
+  /** Two columns: the clock in microseconds since 1970, and the server's own offset in seconds. */
+  abstract String clock();
+
+  /** Takes the table that is being observed, quoted. */
+  abstract Look openTransactions(String table);
+
+  /** A user's condition, as it must go through the database's driver. */
+  String escape(String condition) {
+    return condition;
+  }
+
+  Session session() {
+    return session;
+  }
+
+  String catalog() {
+    return catalog;
+  }
+
+  /** The rows of a query in the database's dialect, as a table of Trino's. */
+  String relation(String sql) {
+    return "TABLE(%s.system.query(query => %s))".formatted(Sql.name(catalog), Sql.text(sql));
+  }
+
+  <T> List<T> ask(String doing, String sql, Session.RowMapper<T> mapper) {
+    return session.list(doing, "SELECT * FROM " + relation(sql), mapper);
+  }
+
+  static Instant instant(long micros) {
+    return Instant.EPOCH.plus(micros, ChronoUnit.MICROS);
+  }
+}
