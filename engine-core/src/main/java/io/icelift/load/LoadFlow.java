@@ -7,6 +7,8 @@ import io.icelift.EtlSubTaskConfig;
 import io.icelift.Transform;
 import io.icelift.engine.LoadPlan;
 import io.icelift.engine.Rows;
+import io.icelift.engine.ShardedSource;
+import io.icelift.engine.SourceTable;
 import io.icelift.lineage.Dataset;
 import io.icelift.lineage.Derivation;
 import io.icelift.lineage.Flow;
@@ -20,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** The lineage of a planned load. */
 final class LoadFlow {
@@ -38,6 +41,7 @@ final class LoadFlow {
         plan.rows() instanceof Rows.Copy copy
             ? provenance(copy, requireNonNull(config.source()).syntax())
             : provenance((Rows.Query) plan.rows());
+    Predicate<Origin> real = isShardName(plan.rows()).negate();
     Set<String> retyped =
         config.options().columnTypes().keySet().stream().map(Columns::fold).collect(toSet());
     Map<String, Set<Origin>> columns = new LinkedHashMap<>();
@@ -49,12 +53,25 @@ final class LoadFlow {
         Derivation how = plan.rules().masks().containsKey(name) ? Derivation.MASKED : cast;
         columns.put(
             inTarget(plan, name),
-            origins.stream().map(origin -> origin.then(how)).collect(toSet()));
+            origins.stream().filter(real).map(origin -> origin.then(how)).collect(toSet()));
       }
     }
     plan.rules().added().forEach(added -> columns.put(inTarget(plan, added.name()), Set.of()));
     return new Flow(
-        Dataset.of(plan.target().name()), new Provenance(read.tables(), columns, read.rows()));
+        Dataset.of(plan.target().name()),
+        new Provenance(read.tables(), columns, read.rows().stream().filter(real).collect(toSet())));
+  }
+
+  /** The column with each row's shard is read like the others, but no shard has it. */
+  private static Predicate<Origin> isShardName(Rows rows) {
+    SourceTable source =
+        rows instanceof Rows.Copy copy ? copy.source() : ((Rows.Query) rows).source();
+    if (!(source instanceof ShardedSource sharded)) {
+      return origin -> false;
+    }
+    Set<Dataset> shards = Set.copyOf(sharded.datasets());
+    return origin ->
+        origin.column().equalsIgnoreCase(sharded.column()) && shards.contains(origin.table());
   }
 
   private static Provenance provenance(Rows.Copy copy, SqlSyntax syntax) {

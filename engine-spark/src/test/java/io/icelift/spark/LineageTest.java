@@ -39,6 +39,20 @@ class LineageTest extends LoadTestBase {
   }
 
   @Test
+  void everyShardIsASourceAndTheirNamesAreAdded() {
+    table(Server.H2, "o_1", "id INT PRIMARY KEY");
+    Job job =
+        table(Server.H2, "o_2", "id INT PRIMARY KEY")
+            .set("source_table", "o_[1-2]")
+            .option("shard_column", "origin");
+
+    assertThat(lines(job.process().trace().flows().get(0)))
+        .containsExactly("id: o_1.id o_2.id", "origin: ", "rows: ");
+    assertThat(query(job, "queried", "SELECT * FROM ${source}"))
+        .containsExactly("id: o_1.id o_2.id", "origin: ", "rows: ", "tables: o_1 o_2");
+  }
+
+  @Test
   void aQueryIsFollowedThroughAllThatSqlCanDo() {
     Job job = table(Server.H2, "o", "id INT PRIMARY KEY, c INT, amount INT, status VARCHAR(9)");
     table(Server.H2, "unused", "id INT");

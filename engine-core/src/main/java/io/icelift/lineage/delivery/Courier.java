@@ -1,5 +1,6 @@
 package io.icelift.lineage.delivery;
 
+import java.time.Instant;
 import io.icelift.store.Outbox;
 import java.time.Duration;
 import java.util.List;
@@ -31,6 +32,7 @@ final class Courier {
   private volatile boolean stopped;
   private volatile boolean holdsClaim;
   private volatile @Nullable String problem;
+  private volatile @Nullable Instant troubledSince;
   private long delivered;
 
   Courier(Outbox outbox, Receiver receiver) {
@@ -48,6 +50,12 @@ final class Courier {
 
   @Nullable String problem() {
     return problem;
+  }
+
+  /** Whether the receiver has hung, or failed every attempt, for longer than this. */
+  boolean isDownFor(Duration time) {
+    Instant since = troubledSince;
+    return since != null && since.plus(time).isBefore(Instant.now());
   }
 
   End deliverDue() {
@@ -80,6 +88,9 @@ final class Courier {
 
   /** Whether later messages are worth trying. */
   private boolean deliver(Outbox.Waiting waiting, String message) {
+    if (troubledSince == null) {
+      troubledSince = Instant.now();
+    }
     Undelivered failure;
     try {
       receiver.deliver(message);
@@ -88,6 +99,9 @@ final class Courier {
       failure = e;
     } catch (RuntimeException | LinkageError e) {
       failure = Undelivered.refused(e.toString());
+    }
+    if (failure == null || failure.blame() == Undelivered.Blame.MESSAGE) {
+      troubledSince = null;
     }
     if (failure == null) {
       outbox.remove(waiting.id());

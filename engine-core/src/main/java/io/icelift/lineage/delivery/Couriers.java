@@ -1,5 +1,8 @@
 package io.icelift.lineage.delivery;
 
+import java.util.concurrent.TimeUnit;
+import java.util.HashMap;
+import java.util.Map;
 import io.icelift.engine.Threads;
 import io.icelift.error.IceliftException;
 import io.icelift.store.ConfigStore;
@@ -24,12 +27,11 @@ public final class Couriers implements AutoCloseable {
   private final List<Courier> couriers;
   private final CountDownLatch finishing = new CountDownLatch(1);
   private final CountDownLatch closed = new CountDownLatch(1);
-  private final CountDownLatch ended;
+  private final Map<Courier, Thread> threads = new HashMap<>();
 
   private Couriers(ConfigStore store, List<Receiver> receivers) {
     this.outbox = new Outbox(store);
     this.couriers = receivers.stream().map(receiver -> new Courier(outbox, receiver)).toList();
-    this.ended = new CountDownLatch(couriers.size());
   }
 
   /** Keeps up with a run, so that little is left when it ends. */
@@ -79,7 +81,7 @@ public final class Couriers implements AutoCloseable {
   /** Waits a moment for the last messages to get through, and says which did not. */
   public List<String> finish() {
     finishing.countDown();
-    Threads.await(ended, LAST_CALL);
+    awaitThoseThatAnswer();
     close();
     List<String> notices = new ArrayList<>();
     try {
@@ -91,7 +93,7 @@ public final class Couriers implements AutoCloseable {
                   .formatted(
                       courier.receiver(),
                       waiting,
-                      Objects.requireNonNullElse(courier.problem(), "it has not been taken yet")));
+                      Objects.requireNonNullElse(courier.problem(), "the receiver is slow")));
         }
       }
     } catch (IceliftException e) {
@@ -116,17 +118,22 @@ public final class Couriers implements AutoCloseable {
 
   private Couriers start(Duration interval, Consumer<String> problems) {
     for (Courier courier : couriers) {
-      Threads.start(
-          "icelift-" + courier.receiver(),
-          () -> {
-            try {
-              work(courier, interval, problems);
-            } finally {
-              ended.countDown();
-            }
-          });
+      threads.put(courier, Threads.start("icelift-" + courier.receiver(), () -> work(courier, interval, problems)));
     }
     return this;
+  }
+
+  private void awaitThoseThatAnswer() {
+    long deadline = System.nanoTime() + LAST_CALL.toNanos();
+    try {
+      for (Courier courier : couriers) {
+        if (!courier.isDownFor(LAST_CALL)) {
+          TimeUnit.NANOSECONDS.timedJoin(threads.get(courier), deadline - System.nanoTime());
+        }
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
   }
 
   private void work(Courier courier, Duration interval, Consumer<String> problems) {
