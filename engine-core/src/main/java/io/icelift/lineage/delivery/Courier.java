@@ -1,8 +1,8 @@
 package io.icelift.lineage.delivery;
 
-import java.time.Instant;
 import io.icelift.store.Outbox;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;

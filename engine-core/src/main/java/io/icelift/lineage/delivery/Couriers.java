@@ -1,17 +1,17 @@
 package io.icelift.lineage.delivery;
 
-import java.util.concurrent.TimeUnit;
-import java.util.HashMap;
-import java.util.Map;
 import io.icelift.engine.Threads;
 import io.icelift.error.IceliftException;
 import io.icelift.store.ConfigStore;
 import io.icelift.store.Outbox;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -118,7 +118,9 @@ public final class Couriers implements AutoCloseable {
 
   private Couriers start(Duration interval, Consumer<String> problems) {
     for (Courier courier : couriers) {
-      threads.put(courier, Threads.start("icelift-" + courier.receiver(), () -> work(courier, interval, problems)));
+      threads.put(
+          courier,
+          Threads.start("icelift-" + courier.receiver(), () -> work(courier, interval, problems)));
     }
     return this;
   }
