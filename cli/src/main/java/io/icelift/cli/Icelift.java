@@ -27,6 +27,8 @@ public final class Icelift {
             .addSubcommand(new DemoCommand(invocation))
             .addSubcommand(new InitCommand(invocation))
             .addSubcommand(new OnboardCommand(invocation))
+            .addSubcommand(new PlanCommand(invocation))
+            .addSubcommand(new TryCommand(invocation))
             .addSubcommand(new RunCommand(invocation))
             .addSubcommand(new RunsCommand(invocation))
             .addSubcommand(new LineageCommand(invocation))

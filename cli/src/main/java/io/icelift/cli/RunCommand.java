@@ -8,23 +8,20 @@ import io.icelift.cli.output.RangeReport;
 import io.icelift.cli.output.RunReport;
 import io.icelift.cli.output.SetValues;
 import io.icelift.engine.Cancellation;
-import io.icelift.error.Fault;
-import io.icelift.error.IceliftException;
 import io.icelift.run.BizDates;
 import io.icelift.run.RunRequest;
 import io.icelift.run.RunResult;
 import io.icelift.spark.SparkEngine;
 import io.icelift.store.ConfigStore;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
@@ -41,43 +38,12 @@ final class RunCommand implements Action {
   @Option(names = "--sub", paramLabel = "SUB", description = "Run only this sub-task. Repeatable.")
   List<String> subCodes = new ArrayList<>();
 
-  @Option(
-      names = "--biz-date",
-      paramLabel = "DATE[..DATE]",
-      description =
-          "$${biz_date}, as yyyy-MM-dd or yyyyMMdd. Default: yesterday. A range runs each day, oldest first.")
-  @Nullable String bizDate;
-
-  @Option(
-      names = "--param",
-      paramLabel = "KEY=VALUE",
-      description = "The variable $${KEY}. Repeatable.")
-  List<String> parameters = new ArrayList<>();
+  @Mixin RunOptions options = new RunOptions();
 
   @Option(
       names = "--resume",
       description = "Run what the last run left unfinished, with its date and parameters.")
   boolean resume;
-
-  @Option(names = "--full-refresh", description = "Read everything, and replace the targets' rows.")
-  boolean fullRefresh;
-
-  @Option(
-      names = "--from",
-      paramLabel = "VALUE",
-      description = "Read from this incr_field value on. Leaves the watermark alone.")
-  @Nullable String from;
-
-  @Option(
-      names = "--to",
-      paramLabel = "VALUE",
-      description = "Read up to and with this value. A day counts whole.")
-  @Nullable String to;
-
-  @Option(
-      names = "--force",
-      description = "Store a snapshot under an earlier date, or replace a table with an older one.")
-  boolean force;
 
   @Option(names = "--wait", description = "Wait for a live run of the task, rather than exit 3.")
   boolean waits;
@@ -100,21 +66,8 @@ final class RunCommand implements Action {
 
   @Override
   public int run() {
-    BizDates days = bizDate == null ? null : BizDates.parse(bizDate);
-    BizDates range = bizDate != null && BizDates.isRange(bizDate) ? days : null;
-    RunRequest request =
-        new RunRequest(
-            mainCode,
-            subCodes,
-            days == null ? null : days.first(),
-            variables(),
-            resume,
-            fullRefresh,
-            from,
-            to,
-            waits,
-            dryRun,
-            force);
+    BizDates range = options.range();
+    RunRequest request = options.request(mainCode, subCodes, resume, waits, dryRun);
     Workspace workspace = invocation.workspace();
     Cancellation cancellation = invocation.cancelOnSignal();
     if (invocation.host() == Host.STANDALONE && workspace.settings().spark().needsSubmit()) {
@@ -187,21 +140,5 @@ final class RunCommand implements Action {
         Progress progress = Progress.on(invocation.console()).telling(runIds)) {
       return workspace.newRunner(store, engine, progress).run(request, cancellation);
     }
-  }
-
-  private Map<String, String> variables() {
-    Map<String, String> variables = new HashMap<>();
-    for (String parameter : parameters) {
-      String[] parts = parameter.split("=", 2);
-      if (parts.length < 2) {
-        throw new IceliftException(
-            Fault.USAGE, "--param '" + parameter + "' has no value. Write KEY=VALUE.");
-      }
-      if (variables.put(parts[0], parts[1]) != null) {
-        throw new IceliftException(
-            Fault.USAGE, "--param " + parts[0] + " is given twice. Remove one.");
-      }
-    }
-    return variables;
   }
 }

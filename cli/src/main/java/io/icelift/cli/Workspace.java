@@ -11,6 +11,7 @@ import io.icelift.processors.DesensitizeProcessor;
 import io.icelift.processors.GeneralProcessor;
 import io.icelift.receivers.Receivers;
 import io.icelift.run.EtlV2MainRunner;
+import io.icelift.run.Previews;
 import io.icelift.run.ProcessorRegistry;
 import io.icelift.run.RunListener;
 import io.icelift.settings.Settings;
@@ -104,23 +105,29 @@ final class Workspace {
   }
 
   EtlV2MainRunner newRunner(ConfigStore store, Engine engine, RunListener listener) {
-    ProcessorRegistry registry =
-        new ProcessorRegistry(
-            new GeneralProcessor(),
-            Map.of(
-                "CreateTable",
-                new CreateTableProcessor(),
-                "Aging",
-                new AgingProcessor(),
-                "Desensitize",
-                new DesensitizeProcessor()),
-            plugins);
-    return new EtlV2MainRunner(store, engine, registry, settings.timezone(), listener)
+    return new EtlV2MainRunner(store, engine, processors(), settings.timezone(), listener)
         .reportingTo(receivers(store));
+  }
+
+  Previews newPreviews(Engine engine) {
+    return new Previews(engine, processors(), settings.timezone());
   }
 
   List<Receiver> receivers(ConfigStore store) {
     return Receivers.of(settings.lineage(), settings.catalogs(), store);
+  }
+
+  private ProcessorRegistry processors() {
+    return new ProcessorRegistry(
+        new GeneralProcessor(),
+        Map.of(
+            "CreateTable",
+            new CreateTableProcessor(),
+            "Aging",
+            new AgingProcessor(),
+            "Desensitize",
+            new DesensitizeProcessor()),
+        plugins);
   }
 
   private static URL url(Path jar) {

@@ -33,7 +33,7 @@ class RunCommandTest {
     List<String> arguments = typed.driversArguments();
 
     assertThat(arguments).noneMatch(argument -> argument.matches("--(config|verbose).*"));
-    assertThat(typed.dryRun && typed.fullRefresh && !typed.resume).isTrue();
+    assertThat(typed.dryRun && typed.options.fullRefresh && !typed.resume).isTrue();
     assertThat(parse(arguments.toArray(String[]::new)))
         .usingRecursiveComparison()
         .ignoringFields("invocation", "spec")
