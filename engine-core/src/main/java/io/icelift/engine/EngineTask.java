@@ -96,6 +96,11 @@ public interface EngineTask extends AutoCloseable {
     return false;
   }
 
+  /** Compares a target with all that its source gives, and stages the repair if one is planned. */
+  default Comparison compare(ComparisonPlan plan) {
+    throw new IceliftException(Fault.USAGE, "This engine cannot compare a target with its source.");
+  }
+
   /** Every table of a namespace. */
   List<TableName> tables(String catalog, List<String> namespace);
 

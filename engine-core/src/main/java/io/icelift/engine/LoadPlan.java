@@ -21,6 +21,7 @@ public record LoadPlan(
     TaskKey task,
     WriteMode mode,
     Rows rows,
+    Coverage coverage,
     ColumnRules rules,
     TargetTable target,
     SchemaChange schemaChange,

@@ -25,6 +25,11 @@ public interface TargetTable {
    */
   SchemaChange changeFor(TableShape shape);
 
+  /** Whether it has the state of another sub-task, of whichever main task. */
+  default boolean isLoadedByOthers(TaskKey task) {
+    return false;
+  }
+
   /** Stores a state without touching a row. */
   void saveState(TaskKey task, LoadState state);
 }

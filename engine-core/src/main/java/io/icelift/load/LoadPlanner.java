@@ -28,6 +28,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.TypeUtil;
 import org.jspecify.annotations.Nullable;
@@ -155,10 +156,14 @@ final class LoadPlanner {
             run.configVersion(),
             increment == null ? null : increment.next(),
             keepsDefinition ? old : definition);
+    Schema read = within(loaded, input.read());
+    boolean shared = !otherWriters.isEmpty() || target.isLoadedByOthers(config.key());
     return new LoadPlan(
         config.key(),
         mode,
-        rows(within(loaded, input.read()), increment),
+        rows(read, increment),
+        new CoveragePlanner(input, mode, loaded, matching, shared)
+            .of(rows(read, increment == null ? null : whole(increment))),
         rulesFor(loaded),
         target,
         change,
@@ -167,7 +172,14 @@ final class LoadPlanner {
         scope,
         config.options().invalidValues(),
         state,
-        notes);
+        notes.stream().distinct().toList());
+  }
+
+  /** As if there were no watermark yet. */
+  private static Increment whole(Increment part) {
+    Mark last = Mark.largest(Stream.of(part.last(), part.next().largest()));
+    return new Increment(
+        new Window(part.window().column(), null, null), part.next(), last, List.of());
   }
 
   /** The columns that another schema has too. */

@@ -321,36 +321,46 @@ public final class Loader implements IEngineSession, AutoCloseable {
 
     supervisor.progress("reading");
     try (StagedLoad staged = task.stage(plan)) {
-      check(plan, staged, config.options());
-      List<String> checked = new ArrayList<>();
-      if (!config.options().checks().isEmpty()) {
-        supervisor.progress("checking");
-        checked.add(planned.checks().enforce(staged.prospect(), warnings::add));
-      }
-      cancellation.check();
-      supervisor.progress("publishing");
-      supervisor.beforeWrite();
-      Long snapshotId = staged.publish();
-      StagedLoad.Counts counts = staged.counts();
-      LoadResult result =
-          new LoadResult(
-              plan.mode(),
-              plan.rows().window(),
-              counts.read(),
-              counts.written(),
-              counts.deleted(),
-              counts.invalidValues(),
-              snapshotId,
-              plan.state().watermark(),
-              Stream.of(retries, plan.notes(), staged.notes(), checked)
-                  .flatMap(List::stream)
-                  .toList());
-      results.add(result);
-      if (snapshotId != null && config.options().upkeep()) {
-        keepUp(staged);
-      }
-      return result;
+      return publish(planned, staged, retries);
     }
+  }
+
+  /**
+   * Checks what is staged, publishes it, and keeps its target up.
+   *
+   * @param remarks to start the result's notes with
+   */
+  public LoadResult publish(PlannedLoad planned, StagedLoad staged, List<String> remarks) {
+    LoadPlan plan = planned.plan();
+    check(plan, staged, planned.options());
+    List<String> checked = new ArrayList<>();
+    if (!planned.options().checks().isEmpty()) {
+      supervisor.progress("checking");
+      checked.add(planned.checks().enforce(staged.prospect(), warnings::add));
+    }
+    cancellation.check();
+    supervisor.progress("publishing");
+    supervisor.beforeWrite();
+    Long snapshotId = staged.publish();
+    StagedLoad.Counts counts = staged.counts();
+    LoadResult result =
+        new LoadResult(
+            plan.mode(),
+            plan.rows().window(),
+            counts.read(),
+            counts.written(),
+            counts.deleted(),
+            counts.invalidValues(),
+            snapshotId,
+            plan.state().watermark(),
+            Stream.of(remarks, plan.notes(), staged.notes(), checked)
+                .flatMap(List::stream)
+                .toList());
+    results.add(result);
+    if (snapshotId != null && planned.options().upkeep()) {
+      keepUp(staged);
+    }
+    return result;
   }
 
   /** The load stands, whatever becomes of this. */

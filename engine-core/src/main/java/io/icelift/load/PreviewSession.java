@@ -60,7 +60,12 @@ public final class PreviewSession implements IEngineSession, AutoCloseable {
       Preflight preflight,
       Cancellation cancellation,
       Requests requests) {
-    this.loader = new Loader(engine, key, datasources, preflight, cancellation, NO_WRITES);
+    this(new Loader(engine, key, datasources, preflight, cancellation, NO_WRITES), requests);
+  }
+
+  /** Plans through a loader that may then publish. Closing the session closes that. */
+  public PreviewSession(Loader loader, Requests requests) {
+    this.loader = loader;
     this.requests = requests;
   }
 

@@ -30,7 +30,7 @@ public record Subject(
   public static final String NOT_CALLED =
       "Its processor is not called, as it might act outside its session. If it does not, have its supportsPreview return true.";
 
-  boolean loadsRows() {
+  public boolean loadsRows() {
     return config.source() != null || config.customSql() instanceof CustomSql.Query;
   }
 

@@ -20,16 +20,10 @@ import io.icelift.store.RunRow;
 import io.icelift.store.SchemaStore;
 import io.icelift.store.Status;
 import io.icelift.store.TaskRows;
-import java.time.Instant;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.util.HexFormat;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -39,9 +33,6 @@ import java.util.stream.Stream;
  * sub-task starts; what befalls a sub-task is part of the result.
  */
 public final class EtlV2MainRunner {
-  private static final DateTimeFormatter RUN_ID_TIME =
-      DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss", Locale.ROOT).withZone(ZoneOffset.UTC);
-
   private final ConfigStore store;
   private final Engine engine;
   private final ProcessorRegistry registry;
@@ -69,6 +60,11 @@ public final class EtlV2MainRunner {
     return this;
   }
 
+  /** Works with this runner's store, engine and processors. */
+  public Reconciler reconciler() {
+    return new Reconciler(store, engine, registry, zone);
+  }
+
   public RunResult run(String mainCode) {
     return run(RunRequest.of(mainCode), new Cancellation());
   }
@@ -90,7 +86,7 @@ public final class EtlV2MainRunner {
                 .leases()
                 .acquire(
                     mainCode,
-                    newRunId(),
+                    RunIds.next(),
                     request.waits(),
                     own,
                     message -> {
@@ -139,7 +135,7 @@ public final class EtlV2MainRunner {
       String mainCode, boolean waits, Cancellation cancellation, Function<RunContext, T> action) {
     long version = store.versionOf(store.read(mainCode));
     try (Lease lease =
-        store.leases().acquire(mainCode, newRunId(), waits, cancellation, events::notice)) {
+        store.leases().acquire(mainCode, RunIds.next(), waits, cancellation, events::notice)) {
       return action.apply(
           Assignment.fresh(RunRequest.of(mainCode)).context(lease.runId(), version, zone));
     }
@@ -154,7 +150,7 @@ public final class EtlV2MainRunner {
     ParsedTask task = new ParsedTask(rows, runnable(rows.main()).orElseThrow(), engine);
     List<SubTaskParser.Parsed> enabled = task.enabled();
     RunContext context =
-        Assignment.fresh(RunRequest.of(task.main().code())).context(newRunId(), 0, zone);
+        Assignment.fresh(RunRequest.of(task.main().code())).context(RunIds.next(), 0, zone);
     List<SubTask> subTasks =
         Preparation.of(task, enabled, enabled, context, engine, registry).subTasks();
     Ordering.of(subTasks);
@@ -285,11 +281,5 @@ public final class EtlV2MainRunner {
         "Main task "
             + mainCode
             + " is switched off, so nothing ran. Set its task_status to 1 to run it.");
-  }
-
-  private static String newRunId() {
-    return RUN_ID_TIME.format(Instant.now())
-        + "-"
-        + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextInt());
   }
 }

@@ -1,14 +1,10 @@
 package io.icelift.run;
 
-import io.icelift.SubTaskProcessor;
-import io.icelift.config.MainTask;
-import io.icelift.config.SubTaskParser;
 import io.icelift.engine.Cancellation;
 import io.icelift.engine.Engine;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.load.PreviewSession;
-import io.icelift.load.RunContext;
 import io.icelift.preview.PendingTables;
 import io.icelift.preview.Sampler;
 import io.icelift.preview.SubTaskPlan;
@@ -22,7 +18,6 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /**
  * Shows what a run would do. It takes no lease and writes nothing, not even history, and the rows
@@ -44,14 +39,6 @@ public final class Previews {
   private final Engine engine;
   private final ProcessorRegistry registry;
   private final ZoneId zone;
-
-  /**
-   * A task as a run would find it.
-   *
-   * @param switchedOff the codes of what a run would leave out
-   */
-  private record PreparedTask(
-      ParsedTask parsed, RunContext run, Preparation rows, List<String> switchedOff) {}
 
   /** Takes the engine of the tasks' engine_type, and does not close it. */
   public Previews(Engine engine, ProcessorRegistry registry, ZoneId zone) {
@@ -77,7 +64,7 @@ public final class Previews {
     var unused = engine.identifier();
     PendingTables pending = new PendingTables();
     List<SubTaskPlan> plans = new ArrayList<>();
-    for (Subject subject : subjects(task)) {
+    for (Subject subject : task.subjects()) {
       cancellation.check();
       progress.accept(subject.config().subCode());
       try (SubTaskPlanner planner =
@@ -114,7 +101,7 @@ public final class Previews {
               + " and a --show of 0 or more.");
     }
     PreparedTask task = prepare(rows, request);
-    Subject subject = subjects(task).get(0);
+    Subject subject = task.subjects().get(0);
     try (PreviewSession session = open(task, subject, cancellation, IGNORED)) {
       subject.process(session);
       if (session.loads().isEmpty()) {
@@ -132,27 +119,8 @@ public final class Previews {
   }
 
   private PreparedTask prepare(TaskRows rows, RunRequest request) {
-    MainTask main = MainTask.parse(rows.main().switchedOn()).orElseThrow();
-    ParsedTask task = new ParsedTask(rows, main, engine);
-    for (String code : request.subCodes()) {
-      if (!task.has(code)) {
-        throw new IceliftException(Fault.USAGE, "'" + code + "': " + task.noSuchSubTask(code));
-      }
-    }
-    Assignment assignment = Assignment.fresh(request);
-    List<SubTaskParser.Parsed> askedFor =
-        request.subCodes().isEmpty() ? List.of() : assignment.select(task.switchedOff().toList());
-    List<SubTaskParser.Parsed> enabled =
-        Stream.concat(task.enabled().stream(), askedFor.stream()).toList();
-    RunContext run = assignment.context("preview", 0, zone);
-    return new PreparedTask(
-        task,
-        run,
-        Preparation.of(task, enabled, assignment.select(enabled), run, engine, registry),
-        Stream.concat(
-                MainTask.parse(rows.main()).isEmpty() ? Stream.of(main.code()) : Stream.empty(),
-                askedFor.stream().map(row -> row.config().subCode()))
-            .toList());
+    return PreparedTask.of(
+        rows, request, Assignment.fresh(request).context("preview", 0, zone), engine, registry);
   }
 
   private PreviewSession open(
@@ -164,36 +132,8 @@ public final class Previews {
         engine,
         subject.config().key(),
         task.parsed().datasources(),
-        task.rows().preflight(),
+        task.preflight(),
         cancellation,
         requests);
-  }
-
-  private List<Subject> subjects(PreparedTask task) {
-    List<Subject> subjects = new ArrayList<>();
-    for (Node node : Ordering.of(task.rows().subTasks())) {
-      SubTask sub = node.task();
-      if (sub != null) {
-        SubTaskProcessor processor = sub.processor();
-        boolean callable =
-            sub.problems().isEmpty()
-                && processor != null
-                && (registry.isBuiltIn(sub.config()) || processor.supportsPreview());
-        subjects.add(
-            new Subject(
-                subjects.size() + 1,
-                sub.config(),
-                callable ? processor : null,
-                sub.problems(),
-                node.needs().stream()
-                    .flatMap(need -> need.task() == null ? need.needs().stream() : Stream.of(need))
-                    .map(Node::name)
-                    .distinct()
-                    .toList(),
-                sub.reads(),
-                sub.writes()));
-      }
-    }
-    return subjects;
   }
 }

@@ -11,7 +11,7 @@ import java.util.List;
 /** The config database, at the schema version that this build knows. Thread-safe. */
 public final class ConfigStore implements AutoCloseable {
   /** What the last migration writes to {@code t_etl_v2_schema}. */
-  public static final int SCHEMA_VERSION = 7;
+  public static final int SCHEMA_VERSION = 8;
 
   private final ConfigDatabase database;
   private final Sessions sessions;

@@ -78,6 +78,16 @@ final class MergeJob implements AutoCloseable {
     return new BinPacking.ListPacker<T>(perTask, 1, false).pack(files, rowsOf::applyAsLong);
   }
 
+  static List<TargetEntries.NumberedFile> numbered(List<FileScanTask> files) {
+    return IntStream.range(0, files.size())
+        .mapToObj(i -> new TargetEntries.NumberedFile(i, files.get(i)))
+        .toList();
+  }
+
+  static long partSize(JavaSparkContext spark) {
+    return spark.sc().conf().getSizeAsBytes(PART_SIZE, "64m");
+  }
+
   Census census() {
     return census;
   }
@@ -106,17 +116,16 @@ final class MergeJob implements AutoCloseable {
     }
     JavaRDD<Serializable> incoming =
         taken.stream().map(Kept::items).reduce(JavaRDD::union).orElseThrow();
-    List<TargetEntries.NumberedFile> numbered =
-        IntStream.range(0, candidates.size())
-            .mapToObj(i -> new TargetEntries.NumberedFile(i, candidates.get(i)))
-            .toList();
+    List<TargetEntries.NumberedFile> numbered = numbered(candidates);
     Sieve sieve = census.sieve();
     long targetRows = candidates.stream().mapToLong(file -> file.file().recordCount()).sum();
     long shuffledTargetRows = sieve.isSelective() && !rules.deletesAbsent() ? 0 : targetRows;
-    long partSize = spark.sc().conf().getSizeAsBytes(PART_SIZE, "64m");
+
     int parts =
         Math.toIntExact(
-            1 + Math.max(census.memory() / partSize, shuffledTargetRows / TARGET_ROWS_PER_PART));
+            1
+                + Math.max(
+                    census.memory() / partSize(spark), shuffledTargetRows / TARGET_ROWS_PER_PART));
     boolean oneTaskWrites = parts == 1 && candidates.size() <= MOST_FILES_FOR_ONE_TASK;
     if (oneTaskWrites && targetRows <= MOST_TARGET_ROWS_FOR_ONE_TASK) {
       return inOneTask(incoming, numbered, sieve, rules, files);
@@ -258,22 +267,31 @@ final class MergeJob implements AutoCloseable {
                   List.<Serializable>of(written).iterator(), deletions.iterator());
             });
     try (Kept<Delta> kept = Kept.run(merged, Delta.class)) {
-      // Regrouped by file, because a data file gets one delete file however many parts touch it.
-      JavaRDD<Merge.Deletion> byFile =
-          Rdds.shuffled(
-              Rdds.mapPartitions(kept.items(), all -> Iterators.filter(all, Merge.Deletion.class)),
-              deleters,
-              Merge.Deletion::file);
       List<Delta> deltas = new ArrayList<>(kept.summaries());
-      deltas.addAll(
-          Rdds.collect(
-              byFile,
-              some ->
-                  files.write(
-                      taskFiles ->
-                          delete(taskFiles, Lists.newArrayList(some), allCandidates.value()))));
+      deltas.addAll(deleted(kept.items(), allCandidates, deleters, files));
       return Delta.sum(deltas);
     }
+  }
+
+  /**
+   * Regroups deletions by file, because a data file gets one delete file however many parts touch
+   * it.
+   */
+  static List<Delta> deleted(
+      JavaRDD<Serializable> deletions,
+      Broadcast<List<TargetEntries.NumberedFile>> allCandidates,
+      int deleters,
+      StagedFiles files) {
+    JavaRDD<Merge.Deletion> byFile =
+        Rdds.shuffled(
+            Rdds.mapPartitions(deletions, all -> Iterators.filter(all, Merge.Deletion.class)),
+            deleters,
+            Merge.Deletion::file);
+    return Rdds.collect(
+        byFile,
+        some ->
+            files.write(
+                taskFiles -> delete(taskFiles, Lists.newArrayList(some), allCandidates.value())));
   }
 
   private static Delta mergePart(
@@ -306,7 +324,7 @@ final class MergeJob implements AutoCloseable {
     return Delta.sum(deltas);
   }
 
-  private static Iterator<byte[]> blocksOf(Iterator<? extends Serializable> items) {
+  static Iterator<byte[]> blocksOf(Iterator<? extends Serializable> items) {
     return Iterators.transform(items, item -> ((Block) item).bytes());
   }
 }

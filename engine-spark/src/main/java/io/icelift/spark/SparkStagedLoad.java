@@ -1,12 +1,10 @@
 package io.icelift.spark;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
 
 import io.icelift.engine.LoadPlan;
 import io.icelift.engine.Matching;
 import io.icelift.engine.Prospect;
-import io.icelift.engine.RowCursor;
 import io.icelift.engine.Rows;
 import io.icelift.engine.StagedLoad;
 import io.icelift.engine.TableShape;
@@ -16,15 +14,12 @@ import io.icelift.error.IceliftException;
 import io.icelift.lake.LakeTarget;
 import io.icelift.lake.Publisher;
 import io.icelift.lake.merge.Census;
-import io.icelift.lake.merge.IncomingEntries;
 import io.icelift.lake.merge.MergeRules;
 import io.icelift.lake.row.RowMapping;
 import io.icelift.lake.row.RowScope;
 import io.icelift.lake.write.Delta;
-import io.icelift.lake.write.Destination;
 import io.icelift.lake.write.RowDeleter;
 import io.icelift.lake.write.TargetRows;
-import io.icelift.load.Columns;
 import io.icelift.maintain.MaintenanceResult;
 import io.icelift.spark.sql.TaskSql;
 import java.time.ZoneId;
@@ -34,11 +29,9 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.expressions.Expressions;
-import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -58,7 +51,7 @@ final class SparkStagedLoad implements StagedLoad {
   private final RowMapping mapping;
   private final String step;
   private final SparkMaintenance maintenance;
-  private final @Nullable RowScope aged;
+  private final LoadLayout layout;
   private Table table;
   private StreamJob.Result streamed = StreamJob.Result.NOTHING;
   private @Nullable MergeJob merge;
@@ -81,13 +74,10 @@ final class SparkStagedLoad implements StagedLoad {
     this.step = "load " + plan.target().name();
     TableShape shape = plan.schemaChange().shape();
     this.publisher = new Publisher((LakeTarget) plan.target(), plan.task(), plan.state(), shape);
-    this.table = publisher.base().preview(shape);
-    List<String> columns = Columns.names(plan.columns());
-    Destination destination = Destination.of(table, columns, plan.task());
-    Intake intake = Intake.of(plan, table, destination.columns(), zone, jobs, sql);
-    this.aged = intake.aged();
-    this.mapping = intake.mapping();
-    this.files = new StagedFiles(destination, jobs.context().sc().collectionAccumulator());
+    this.layout = LoadLayout.of(plan, zone, jobs, sql);
+    this.table = layout.table();
+    this.mapping = layout.mapping();
+    this.files = layout.files();
   }
 
   static StagedLoad stage(
@@ -155,10 +145,7 @@ final class SparkStagedLoad implements StagedLoad {
 
   @Override
   public List<String> notes() {
-    return agedRows() == 0
-        ? List.of()
-        : List.of(
-            "Rows left out as aged (" + requireNonNull(aged).text() + "): " + agedRows() + ".");
+    return layout.agedNote(agedRows());
   }
 
   @Override
@@ -202,54 +189,25 @@ final class SparkStagedLoad implements StagedLoad {
                 && feeds.enforcesSourceKey()
                 && byKey.shardColumn() == null);
     if (plan.matching() instanceof Matching.None || !(meetsTarget || mayRepeatKeys)) {
-      streamed = reading(() -> new StreamJob(files, mapping, aged).run(feeds.rows(false)), true);
+      streamed =
+          reading(() -> new StreamJob(files, mapping, layout.aged()).run(feeds.rows(false)), true);
       return;
     }
     MergeJob job =
         new MergeJob(
             jobs.context(),
-            MergeRules.of(plan, mapping.target(), mapping.scope(), aged),
+            MergeRules.of(plan, mapping.target(), mapping.scope(), layout.aged()),
             mapping,
             files);
     merge = job;
-    Matching.ByKey upsert = plan.matching() instanceof Matching.ByKey byKey ? byKey : null;
-    boolean needsLeftOut =
-        upsert != null && plan.rows().deletesLeftOut() && (meetsTarget || !upsert.keyIsSourceKey());
-    boolean isCopy = plan.rows() instanceof Rows.Copy;
-    if (upsert != null && needsLeftOut && !isCopy) {
-      // Before the query: a row that enters the window in between must not look left out.
-      List<String> identifying =
-          Stream.of(
-                  upsert.key().stream(),
-                  upsert.version().stream(),
-                  Stream.ofNullable(upsert.shardColumn()))
-              .flatMap(Function.identity())
-              .toList();
-      take(
-          job, () -> feeds.windowAsLeftOut(identifying), IncomingEntries.Shape.FLAGGED_ROWS, false);
+    for (MergeFeed feed : MergeFeed.of(plan, feeds, meetsTarget)) {
+      reading(
+          () -> {
+            job.take(feed.cursors().get(), feed.shape());
+            return true;
+          },
+          feed.hasTheRows());
     }
-    boolean flagged = needsLeftOut && isCopy;
-    take(
-        job,
-        () -> feeds.rows(flagged),
-        flagged ? IncomingEntries.Shape.FLAGGED_ROWS : IncomingEntries.Shape.ROWS,
-        true);
-    if (upsert != null && meetsTarget && upsert.presence() == Matching.Presence.SOURCE_KEYS) {
-      take(job, () -> feeds.sourceKeys(upsert.key()), IncomingEntries.Shape.KEYS, false);
-    }
-  }
-
-  private void take(
-      MergeJob job,
-      Supplier<JavaRDD<RowCursor>> cursors,
-      IncomingEntries.Shape shape,
-      boolean countsInvalidValues) {
-    reading(
-        () -> {
-          job.take(cursors.get(), shape);
-          return true;
-        },
-        countsInvalidValues);
   }
 
   private <T> T reading(Supplier<T> job, boolean countsInvalidValues) {
@@ -286,16 +244,7 @@ final class SparkStagedLoad implements StagedLoad {
   }
 
   private List<FileScanTask> candidates(MergeJob job) {
-    if (plan.clears()) {
-      return List.of();
-    }
-    Set<String> others =
-        plan.matching() instanceof Matching.ByContent append
-            ? append.otherWriters().stream().map(Destination::ownerOf).collect(toSet())
-            : Set.of();
-    return TargetRows.plan(table, job.targetRows()).stream()
-        .filter(task -> !others.contains(Destination.ownerOf(task.file())))
-        .toList();
+    return plan.clears() ? List.of() : LoadLayout.ownFiles(plan, table, job.targetRows());
   }
 
   private Publisher.Footprint footprint() {

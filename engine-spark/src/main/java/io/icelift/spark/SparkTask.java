@@ -4,6 +4,8 @@ import io.icelift.config.SourceRef;
 import io.icelift.config.TableName;
 import io.icelift.config.TaskOptions;
 import io.icelift.engine.AppliedTable;
+import io.icelift.engine.Comparison;
+import io.icelift.engine.ComparisonPlan;
 import io.icelift.engine.EngineTask;
 import io.icelift.engine.Forecast;
 import io.icelift.engine.LoadPlan;
@@ -141,6 +143,17 @@ final class SparkTask implements EngineTask {
         jobs,
         sql,
         new RowFeeds(plan.rows(), plan.rules(), jobs, sql, reads),
+        maintenance);
+  }
+
+  @Override
+  public Comparison compare(ComparisonPlan plan) {
+    return SparkComparison.of(
+        plan,
+        zone,
+        jobs,
+        sql,
+        rows -> new RowFeeds(rows, plan.next().rules(), jobs, sql, reads),
         maintenance);
   }
 

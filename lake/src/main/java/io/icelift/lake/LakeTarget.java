@@ -18,6 +18,7 @@ import io.icelift.lake.maintain.Cutoff;
 import io.icelift.lake.schema.Defaults;
 import io.icelift.lake.schema.Partitioning;
 import io.icelift.lake.write.Delta;
+import io.icelift.state.KeptStates;
 import io.icelift.state.StateFormat;
 import io.icelift.store.Ledger;
 import io.icelift.store.LedgerEntry;
@@ -26,8 +27,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.BaseTransaction;
 import org.apache.iceberg.HasTableOperations;
@@ -131,6 +134,15 @@ public final class LakeTarget implements TargetTable {
     return entries().isEmpty()
         ? StoredStates.current(table, task)
         : StoredStates.kept(table, entries()).of(task);
+  }
+
+  @Override
+  public boolean isLoadedByOthers(TaskKey task) {
+    Set<String> properties =
+        existing == null ? Set.of() : existing.metadata().properties().keySet();
+    return Stream.concat(properties.stream(), entries().stream().map(LedgerEntry::property))
+        .anyMatch(
+            key -> key.startsWith(KeptStates.PREFIX) && !key.equals(KeptStates.propertyOf(task)));
   }
 
   /** Makes this target go by what Trino has loaded and aged, too. */

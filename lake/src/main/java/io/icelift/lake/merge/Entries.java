@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.Map;
 import java.util.NoSuchElementException;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A stream of entries. */
@@ -41,6 +42,20 @@ public abstract class Entries implements AutoCloseable {
 
   /** Null at the end. Unless a subclass says otherwise, valid only until the next call. */
   abstract @Nullable Entry next();
+
+  /** Those that pass a test, which sees each in turn. */
+  Entries filter(Predicate<Entry> test) {
+    return new Entries() {
+      @Override
+      @Nullable Entry next() {
+        Entry entry = Entries.this.next();
+        while (entry != null && !test.test(entry)) {
+          entry = Entries.this.next();
+        }
+        return entry;
+      }
+    };
+  }
 
   /** Packs the entries into blocks, so that all entries of one key get the same part. */
   public Iterator<Block> inBlocks(int parts) {

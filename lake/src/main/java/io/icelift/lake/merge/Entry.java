@@ -72,6 +72,10 @@ final class Entry {
     return keyHash;
   }
 
+  ByteBuffer key() {
+    return ByteBuffer.wrap(bytes, start + KEY_START, keyEnd - start - KEY_START);
+  }
+
   ByteBuffer payload() {
     return ByteBuffer.wrap(bytes, keyEnd, end - keyEnd);
   }

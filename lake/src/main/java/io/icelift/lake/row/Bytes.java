@@ -45,6 +45,11 @@ public final class Bytes {
     return array;
   }
 
+  /** Valid until the bytes are filled again. */
+  public ByteBuffer view() {
+    return ByteBuffer.wrap(array, 0, size);
+  }
+
   public byte[] toArray() {
     return Arrays.copyOf(array, size);
   }

@@ -2,6 +2,7 @@ package io.icelift.lake.row;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.icelift.engine.UnboxedRow;
 import io.icelift.load.Columns;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class RowCodec {
   private final int[] positions;
   private final Type[] types;
+  private final int[] wholeBytes;
 
   /** For these columns of rows with this schema. */
   public RowCodec(Schema rows, List<String> columns) {
@@ -32,11 +34,19 @@ public final class RowCodec {
         Arrays.stream(positions)
             .mapToObj(position -> rows.columns().get(position).type())
             .toArray(Type[]::new);
+    wholeBytes = Arrays.stream(types).mapToInt(RowCodec::wholeBytes).toArray();
   }
 
   public Bytes write(StructLike row, Bytes out) {
+    UnboxedRow unboxed = row instanceof UnboxedRow it ? it : null;
     for (int i = 0; i < positions.length; i++) {
-      write(types[i], row.get(positions[i], Object.class), out);
+      if (unboxed == null || wholeBytes[i] == 0 || !unboxed.isUnboxed(positions[i])) {
+        write(types[i], row.get(positions[i], Object.class), out);
+      } else if (wholeBytes[i] == Integer.BYTES) {
+        out.putByte(1).putInt(Math.toIntExact(unboxed.unboxed(positions[i])));
+      } else {
+        out.putByte(1).putLong(unboxed.unboxed(positions[i]));
+      }
     }
     return out;
   }
@@ -146,6 +156,16 @@ public final class RowCodec {
         yield struct;
       }
       default -> throw new IllegalStateException("No source gives values of type " + type);
+    };
+  }
+
+  /** The size of a type that packs as one whole number; zero for the others. */
+  private static int wholeBytes(Type type) {
+    return switch (type.typeId()) {
+      case INTEGER, DATE -> Integer.BYTES;
+      case LONG, TIME, TIMESTAMP, TIMESTAMP_NANO -> Long.BYTES;
+      case DECIMAL -> isCompact(type) ? Long.BYTES : 0;
+      default -> 0;
     };
   }
 

@@ -1,0 +1,65 @@
+package io.icelift.load;
+
+import static java.util.Objects.requireNonNull;
+
+import io.icelift.engine.ComparisonPlan;
+import io.icelift.engine.LoadPlan;
+import io.icelift.engine.LoadState;
+import io.icelift.error.Fault;
+import io.icelift.error.IceliftException;
+import java.util.Optional;
+
+/** Turns the plan of a sub-task's next load into that of a comparison. */
+public final class ComparisonPlanner {
+  private ComparisonPlanner() {}
+
+  /**
+   * Plans the comparison, and the repair if one is asked for.
+   *
+   * @throws IceliftException where a run has to come first
+   */
+  public static ComparisonPlan plan(LoadPlan next, boolean keepsExtra, int shown, boolean repairs) {
+    LoadState stored = next.target().state(next.task());
+    LoadState.Definition old = stored == null ? null : stored.definition();
+    LoadState.Definition now = requireNonNull(next.state().definition());
+    if (next.target().schema() == null) {
+      throw runFirst("There is no table " + next.target().name() + " yet");
+    }
+    // The report would name rows by values that are now to be hidden.
+    if (next.target().hasRows() && !now.masks().equals(old == null ? now.masks() : old.masks())) {
+      throw runFirst("The rows of " + next.target().name() + " were loaded under other masks");
+    }
+    if (next.coverage().compared().isEmpty()) {
+      throw new IceliftException(
+          Fault.CONFIG, "No column is the same in every run, so there is nothing to compare.");
+    }
+    boolean judgesExtra = !keepsExtra && next.coverage().whyMore() == null;
+    if (!repairs) {
+      return new ComparisonPlan(next, judgesExtra, shown, null);
+    }
+    // The stored definition must go on being true of every row.
+    if (stored == null) {
+      throw runFirst(
+          "This sub-task has not loaded "
+              + next.target().name()
+              + ", so there is nothing to repair");
+    }
+    Optional<String> change =
+        old == null ? Optional.empty() : Definitions.change(old, now, next.mode());
+    if (change.isPresent()) {
+      throw runFirst(
+          "Since the last load "
+              + change.get()
+              + ", which is for a run to follow and not for a repair");
+    }
+    return new ComparisonPlan(
+        next,
+        judgesExtra,
+        shown,
+        new LoadState(next.state().runId(), next.state().configVersion(), stored.watermark(), old));
+  }
+
+  private static IceliftException runFirst(String cause) {
+    return new IceliftException(Fault.CONFIG, cause + ". Run the sub-task first.");
+  }
+}

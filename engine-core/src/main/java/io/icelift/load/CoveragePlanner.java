@@ -1,0 +1,119 @@
+package io.icelift.load;
+
+import io.icelift.column.AddedColumn;
+import io.icelift.config.WriteMode;
+import io.icelift.engine.Coverage;
+import io.icelift.engine.Matching;
+import io.icelift.engine.QueryShape;
+import io.icelift.engine.Rows;
+import io.icelift.sql.Variables;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.iceberg.Schema;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides what a target can be held to: which of its rows and columns must equal the source's.
+ *
+ * @param loaded the columns that reach the target
+ * @param shared whether other sub-tasks load the target too
+ */
+record CoveragePlanner(
+    LoadInput input, WriteMode mode, Schema loaded, Matching matching, boolean shared) {
+
+  /** Takes the load's rows without a window. */
+  Coverage of(Rows all) {
+    List<String> steady =
+        matching instanceof Matching.ByContent append
+            ? append.compared()
+            : Columns.names(loaded).stream().filter(this::isSteady).toList();
+    List<String> key = key(steady);
+    List<String> compared =
+        Columns.names(loaded).stream()
+            .filter(name -> steady.contains(name) || key.contains(name))
+            .toList();
+    return new Coverage(all, key, compared, whyMore(steady));
+  }
+
+  private List<String> key(List<String> steady) {
+    if (matching instanceof Matching.ByKey byKey) {
+      return byKey.key();
+    }
+    List<String> key = input.key();
+    if (mode == WriteMode.APPEND) {
+      // A row of another sub-task or date may have the same key, and each version of a row does.
+      boolean keyed =
+          !input.sourceKey().isEmpty() && !holdsOthersRows() && !dependsOnVariables(steady);
+      key =
+          keyed
+              ? Stream.concat(input.sourceKey().stream(), input.loadedIncr().stream())
+                  .distinct()
+                  .toList()
+              : List.of();
+    }
+    return steady.containsAll(key) ? key : List.of();
+  }
+
+  private @Nullable String whyMore(List<String> steady) {
+    if (mode.replaces()) {
+      return null;
+    }
+    if (holdsOthersRows()) {
+      return "other sub-tasks load it too, and no replace_where tells whose rows are whose";
+    }
+    if (dependsOnVariables(matching instanceof Matching.ByKey byKey ? byKey.key() : steady)) {
+      return "runs with other dates or parameters may have loaded them";
+    }
+    IncrColumn incr = input.incr();
+    boolean keepsVersions =
+        mode == WriteMode.APPEND
+            && incr != null
+            && !input.primaryKey().isEmpty()
+            && !input.primaryKey().contains(incr.name());
+    return keepsVersions ? "an append keeps the earlier versions of a row" : null;
+  }
+
+  private boolean holdsOthersRows() {
+    return shared && input.config().options().replaceWhere() == null;
+  }
+
+  /** Whether another date or parameter gives other rows, as these columns tell rows apart. */
+  private boolean dependsOnVariables(List<String> identifying) {
+    Stream<String> inColumns = identifying.stream().flatMap(this::variablesIn);
+    return Stream.concat(input.choosingVariables().stream(), inColumns)
+            .anyMatch(name -> name.equals(Variables.BIZ_DATE) || !Variables.BUILT_IN.contains(name))
+        || identifying.stream().anyMatch(name -> addedKind(name) == AddedColumn.Kind.VARIABLE);
+  }
+
+  /** A row that an upsert leaves alone keeps the date of the run that wrote it. */
+  private boolean isSteady(String column) {
+    AddedColumn.Kind added = addedKind(column);
+    boolean labelsTheRun =
+        added == AddedColumn.Kind.VARIABLE
+            || variablesIn(column).anyMatch(Variables.BUILT_IN::contains);
+    return added != AddedColumn.Kind.OF_THE_RUN
+        && influencesOn(column).noneMatch(QueryShape.Influence.Chance.class::isInstance)
+        && (mode.replaces() || !labelsTheRun);
+  }
+
+  private AddedColumn.Kind addedKind(String column) {
+    return input.rules().added(column).map(AddedColumn::kind).orElse(AddedColumn.Kind.CONSTANT);
+  }
+
+  private Stream<String> variablesIn(String column) {
+    return influencesOn(column)
+        .flatMap(
+            it ->
+                it instanceof QueryShape.Influence.Variable variable
+                    ? Stream.of(variable.name())
+                    : Stream.empty());
+  }
+
+  private Stream<QueryShape.Influence> influencesOn(String column) {
+    QueryShape query = input.query();
+    return query == null
+        ? Stream.empty()
+        : query.influences().getOrDefault(column, Set.of()).stream();
+  }
+}
