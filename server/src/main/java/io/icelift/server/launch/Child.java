@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A child process, followed to its end. */
@@ -22,12 +23,13 @@ final class Child {
   private static final Duration GRACE = Duration.ofSeconds(35);
   private static final Duration LAST_OUTPUT = Duration.ofSeconds(2);
   private static final int LINES_KEPT = 8;
+  private static final Pattern SPARKS_CHATTER = Pattern.compile("[\\d/]+ [\\d:]+ INFO ");
 
   /**
    * How it ended.
    *
    * @param result its last line of JSON on standard output
-   * @param lastWords the end of its standard error, without stack frames
+   * @param lastWords the end of its standard error, without stack frames and Spark's INFO lines
    */
   record Exit(int status, boolean timedOut, @Nullable String result, String lastWords) {}
 
@@ -87,7 +89,7 @@ final class Child {
   }
 
   private synchronized String kept(String line) {
-    if (!line.isBlank() && !line.startsWith("\t")) {
+    if (!line.isBlank() && !line.startsWith("\t") && !SPARKS_CHATTER.matcher(line).lookingAt()) {
       lastLines.add(line);
       if (lastLines.size() > LINES_KEPT) {
         lastLines.remove();

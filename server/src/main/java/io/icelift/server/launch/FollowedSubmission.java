@@ -184,7 +184,7 @@ final class FollowedSubmission {
         (row.driver() == null
                 ? "Its driver did not get as far as a run."
                 : "Its driver died or went silent, and recorded no outcome.")
-            + " Its log in the cluster says why.\nspark-submit ended with status %d after:\n%s"
+            + " spark-submit ended with status %d after:\n%s"
                 .formatted(exit.status(), exit.lastWords());
     if (stopReason != null) {
       fault = Fault.CANCELLED;

@@ -95,7 +95,9 @@ class ProcessLauncherTest {
 
   @Test
   void aProcessThatDiesIsQuoted() throws IOException {
-    script("icelift", "echo 'No queue at jdbc:x?password=hush' >&2; exit 101");
+    script(
+        "icelift",
+        "echo 'No queue at jdbc:x?password=hush' >&2; echo '26/05/01 02:00:00 INFO Hook: Bye' >&2; exit 101");
     assertThat(run("{}", 60).message())
         .isEqualTo("Its process ended with status 101 after:\nNo queue at jdbc:x?password=***");
   }
