@@ -66,9 +66,17 @@ public final class Benchmark implements Callable<Integer> {
       entries.add(new Entry("growth", "partitioned", growth::partitioned));
       entries.add(new Entry("growth", "half", growth::halfTheTable));
       entries.add(new Entry("growth", "nights", growth::hundredNights));
-      entries.add(new Entry("headline", "reconcile", new Corrections(lab, Workload.first("reconcile", Workload.LINEITEM), runs)::run));
-entries.add(new Entry("headline", "reconcile-40", new Corrections(lab, Workload.first("reconcile-40", Workload.FORTY), runs)::run));
-entries.add(new Entry("schema", "schema", () -> SchemaApi.run(lab, runs)));
+      entries.add(
+          new Entry(
+              "headline",
+              "reconcile",
+              new Corrections(lab, Workload.first("reconcile", Workload.LINEITEM), runs)::run));
+      entries.add(
+          new Entry(
+              "headline",
+              "reconcile-40",
+              new Corrections(lab, Workload.first("reconcile-40", Workload.FORTY), runs)::run));
+      entries.add(new Entry("schema", "schema", () -> SchemaApi.run(lab, runs)));
 
       Set<String> known =
           entries.stream()

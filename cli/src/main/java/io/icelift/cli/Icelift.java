@@ -30,7 +30,7 @@ public final class Icelift {
             .addSubcommand(new PlanCommand(invocation))
             .addSubcommand(new TryCommand(invocation))
             .addSubcommand(new ReconcileCommand(invocation))
-.addSubcommand(new RunCommand(invocation))
+            .addSubcommand(new RunCommand(invocation))
             .addSubcommand(new RunsCommand(invocation))
             .addSubcommand(new LineageCommand(invocation))
             .addSubcommand(SchemaCommand.of(invocation))
