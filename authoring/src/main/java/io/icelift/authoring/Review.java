@@ -21,10 +21,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A draft set against the stored rows: what it changes, and what is wrong with it. */
 final class Review {
+  private static final Pattern PASTED = Pattern.compile("[\\u00A0\\u2018\\u2019\\u201C\\u201D]");
+
   private final StorableRows storable = new StorableRows();
   private final List<RowDiff> changes = new ArrayList<>();
   private final List<Finding> refusals = new ArrayList<>();
@@ -108,18 +111,7 @@ final class Review {
     check(new TaskRows(main, subs, datasourcesAfter), stored);
     for (RowChange<SubRow> change : subChanges) {
       if (change.after() != null && change.columns().contains("custom_sql")) {
-        RowChecker.parameters(change.after())
-            .forEach(
-                name ->
-                    warnings.add(
-                        new Finding(
-                            code + "/" + change.code(),
-                            "custom_sql",
-                            "custom_sql uses ${"
-                                + name
-                                + "}, so each run needs --param "
-                                + name
-                                + "=VALUE.")));
+        warnOfSql(code + "/" + change.code(), change.after());
       }
     }
     if (watched.stateOf(code).filter(state -> !state.directory().isEmpty()).isPresent()) {
@@ -128,6 +120,27 @@ final class Review {
               code,
               null,
               "the watcher writes rows of this task, and writes them again when their files change. Make the edit in those files too."));
+    }
+  }
+
+  private void warnOfSql(String name, SubRow row) {
+    for (String parameter : RowChecker.parameters(row)) {
+      warnings.add(
+          new Finding(
+              name,
+              "custom_sql",
+              "custom_sql uses ${"
+                  + parameter
+                  + "}, so each run needs --param "
+                  + parameter
+                  + "=VALUE."));
+    }
+    if (PASTED.matcher(requireNonNullElse(row.customSql(), "")).find()) {
+      warnings.add(
+          new Finding(
+              name,
+              "custom_sql",
+              "custom_sql holds a no-break space or a curly quote, as pasted text does. Unless it is meant, type a plain one."));
     }
   }
 

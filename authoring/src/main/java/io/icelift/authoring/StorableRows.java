@@ -86,7 +86,7 @@ final class StorableRows {
   private static @Nullable String cell(
       ConfigTable<?> table, String column, String cell, @Nullable String stored, Cells problems) {
     if (FLAGS.contains(column)) {
-      return problems.parse(column, cell, text -> Cells.flag(text) ? "1" : "0");
+      return problems.parse(column, cell, text -> Cells.flag(withoutDecimals(text)) ? "1" : "0");
     }
     if (NUMBERS.contains(column)) {
       return problems.parse(column, cell, StorableRows::wholeNumber);
@@ -104,10 +104,14 @@ final class StorableRows {
     return unmasked.orElse(cell);
   }
 
-  /** Also as a spreadsheet shows one with decimals. Three of them could be a group of thousands. */
+  /** A spreadsheet may show 5 as 5.00. Three zeros could be a group of thousands. */
+  private static String withoutDecimals(String text) {
+    return text.replaceFirst("[.,]00?$", "");
+  }
+
   private static String wholeNumber(String text) {
     try {
-      return Integer.toString(Integer.parseInt(text.replaceFirst("[.,]00?$", "")));
+      return Integer.toString(Integer.parseInt(withoutDecimals(text)));
     } catch (NumberFormatException e) {
       throw new IllegalArgumentException(
           "write a whole number, in digits only. In a spreadsheet, format the column as Text or General.",

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.Comparator;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Keeps credentials out of text that leaves the process. */
@@ -50,6 +51,10 @@ public final class Secrets {
   private static final Pattern IN_SET =
       Pattern.compile("(?i)(\\bSET\\s++`?(?=[\\w-]++\\.)" + KEY + "`?\\s*+=\\s*+)[^;\\r\\n]+");
 
+  // IN_URL looks far back from every character, and matches only within such a word.
+  private static final Pattern MAY_HOLD_CREDENTIALS =
+      Pattern.compile("(?<!\\S)[^\\s=@]*+[=@]\\S++");
+
   private static final Set<String> KNOWN = ConcurrentHashMap.newKeySet();
 
   private Secrets() {}
@@ -89,7 +94,10 @@ public final class Secrets {
 
   /** Masks only the credentials in URLs, so the result does not depend on what is registered. */
   public static String redactUrls(String text) {
-    return IN_URL.matcher(text).replaceAll("$1" + MASK);
+    return MAY_HOLD_CREDENTIALS
+        .matcher(text)
+        .replaceAll(
+            word -> Matcher.quoteReplacement(IN_URL.matcher(word.group()).replaceAll("$1" + MASK)));
   }
 
   /** As {@link #redact}, and masks the value after a secret key, as in OPTIONS (password 'x'). */

@@ -53,7 +53,7 @@ class ConfigImportTest {
     try (Desk desk = new Desk(Server.H2, ROWS)) {
       List<String> before = desk.dump();
       String csv =
-          "main_code,sub_code,source_table,target_table,sort_order,task_status\nODS,b,b,iceberg.ods.b,5.00,FALSE\nods,c,c,iceberg.ods.c,,\n";
+          "main_code,sub_code,source_table,target_table,sort_order,task_status\nODS,b,b,iceberg.ods.b,5.00,FALSE\nods,c,c,iceberg.ods.c,,1.0\n";
 
       EditResult refused =
           apply(
@@ -85,6 +85,10 @@ class ConfigImportTest {
           "SELECT sub_code, main_code, incr_field, sort_order, task_status FROM t_etl_v2_sub ORDER BY 1";
       assertThat(desk.database.query(subs))
           .containsExactly("007|ods||0|1", "b|ods|t|5|0", "c|ods|NULL|0|1");
+
+      ConfigFile pasted =
+          file("a.csv", "main_code,sub_code,custom_sql,sort_order\nods,b,x\u00A0> 1,x\n");
+      assertThat(apply(desk, pasted, false, null).warnings().toString()).contains("no-break space");
 
       apply(desk, file("mains.csv", "main_code,concurrency\nods,4\n"), true, null);
       apply(desk, file("a.csv", csv), true, null);
