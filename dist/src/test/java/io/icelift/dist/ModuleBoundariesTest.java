@@ -42,7 +42,9 @@ class ModuleBoundariesTest {
         .definedBy(module("authoring"))
         .layer("lineage")
         .definedBy(module("lineage"))
-        .layer("trino").definedBy(module("engine-trino")).layer("server")
+        .layer("trino")
+        .definedBy(module("engine-trino"))
+        .layer("server")
         .definedBy(module("server"))
         .layer("cli")
         .definedBy(module("cli"))
@@ -62,7 +64,9 @@ class ModuleBoundariesTest {
         .mayOnlyAccessLayers("core")
         .whereLayer("server")
         .mayOnlyAccessLayers("core", "source", "lake")
-        .whereLayer("trino").mayOnlyAccessLayers("core").whereLayer("spark")
+        .whereLayer("trino")
+        .mayOnlyAccessLayers("core")
+        .whereLayer("spark")
         .mayOnlyAccessLayers("core", "source", "lake")
         .check(PRODUCT);
   }
@@ -72,7 +76,7 @@ class ModuleBoundariesTest {
     "org.apache.spark.launcher.., server",
     "org.apache.iceberg.spark.., engine-spark",
     "scala.., engine-spark",
-"io.trino.., engine-trino",
+    "io.trino.., engine-trino",
     "org.apache.ibatis.., engine-core",
     "org.flywaydb.., sql",
     "io.openlineage.., lineage",

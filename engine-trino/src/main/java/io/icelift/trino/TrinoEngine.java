@@ -99,6 +99,11 @@ public final class TrinoEngine implements Engine {
                         .flatMap(TrinoEngine::resolved)
                         .filter(it -> SqlSyntax.ofJdbcUrl(it) == SqlSyntax.ofJdbcUrl(scheme))
                         .orElse(scheme + "//" + catalog);
+                // A limit on the rate must not get lost. The other options are the driver's.
+                String options =
+                    row.map(DatasourceRow::options)
+                        .filter(it -> it.contains("max_rows_per_second"))
+                        .orElse(null);
                 catalogs.add(
                     new DatasourceRow(
                         row.map(DatasourceRow::sourceDb).orElse(catalog),
@@ -106,7 +111,7 @@ public final class TrinoEngine implements Engine {
                         null,
                         null,
                         null,
-                        null));
+                        options));
               }
             });
     return new Datasources(catalogs);

@@ -143,12 +143,14 @@ final class TrinoTask implements EngineTask {
     return TrinoStagedLoad.stage(session, plan, queries);
   }
 
-  @Override public Forecast forecast(LoadPlan plan) {
+  @Override
+  public Forecast forecast(LoadPlan plan) {
     Limits.check(plan);
     return new Previews(session, plan, queries).forecast();
   }
 
-  @Override public Rehearsal rehearse(LoadPlan plan, int rows) {
+  @Override
+  public Rehearsal rehearse(LoadPlan plan, int rows) {
     Limits.check(plan);
     return new Previews(session, plan, queries).rehearse(rows);
   }

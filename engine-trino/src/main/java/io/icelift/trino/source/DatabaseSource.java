@@ -111,6 +111,13 @@ public final class DatabaseSource implements TrinoSource {
   /** Finds the table that is spelt exactly so, or else the only one ignoring case. */
   public static DatabaseSource open(
       Session session, Datasource datasource, List<String> name, TaskOptions options) {
+    if (datasource.maxRowsPerSecond() > 0) {
+      throw new Problem(
+              "source_db",
+              datasource.name(),
+              "has the option max_rows_per_second, which Trino would not keep to. Remove it, or use engine_type SPARK.")
+          .failure();
+    }
     Database database =
         datasource.syntax() == SqlSyntax.MYSQL
             ? new MySql(session, datasource)
