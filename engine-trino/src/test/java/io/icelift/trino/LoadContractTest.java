@@ -1,5 +1,13 @@
 package io.icelift.trino;
 
+import io.icelift.engine.Forecast;
+import io.icelift.engine.Cancellation;
+import io.icelift.preview.Trial;
+import io.icelift.run.RunRequest;
+import io.icelift.store.TaskRows;
+import java.util.List;
+import io.icelift.preview.SubTaskPlan;
+import java.time.Duration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.icelift.config.MainTask.EngineType;
@@ -238,5 +246,28 @@ class LoadContractTest extends SiteTestBase {
     assertThat(site.run("log").rowsDeleted()).isEqualTo(1);
     assertThat(site.rows("log", "id")).containsExactlyInAnyOrder("2", "3", "4");
     assertThat(site.table("log").snapshots()).hasSize(1);
+  }
+
+@ParameterizedTest
+  @EnumSource
+  void aPlanAndATrialShowTheRowsAndWriteNothing(EngineType engine) {
+    open(EngineType.SPARK).sub("orders", "source_table", "orders", "incr_field", "ts", "custom_sql", "status <> 'x'");
+    write("orders", "1 a 01", "2 a 02");
+    long loaded = site.run("orders").loads().get(0).snapshotId();
+    write("orders", "1 x 03", "3 a NULL");
+    site.use(engine).set("orders", "options", "checks: [{not_null: [ts]}]");
+
+    TaskRows rows = site.store.read("m");
+    RunRequest request = Site.request("orders", false);
+    SubTaskPlan plan = site.previews().plan(rows, request, Duration.ofMinutes(1), new Cancellation(), code -> {}).subTasks().get(0);
+    assertThat(plan.error()).isNull();
+    Forecast counts = plan.loads().get(0).counts();
+    assertThat(List.of(counts.inWindow(), counts.kept(), counts.targetRows(), counts.deleted())).containsExactly(3L, 2L, 2L, 1L);
+
+    Trial trial = site.previews().sample(rows, request, 10, 10, new Cancellation());
+    assertThat(trial.loads().get(0).rows().rows()).extracting(row -> row.get(0)).containsExactlyInAnyOrder(2, 3);
+    assertThat(trial.exitStatus()).isEqualTo(1);
+    assertThat(site.table("orders").currentSnapshot().snapshotId()).isEqualTo(loaded);
+    assertThat(site.config.query("SELECT * FROM t_etl_v2_trino_state")).isEmpty();
   }
 }

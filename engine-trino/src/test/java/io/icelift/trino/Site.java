@@ -1,5 +1,6 @@
 package io.icelift.trino;
 
+import io.icelift.run.Previews;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -204,21 +205,18 @@ final class Site implements AutoCloseable {
             Optional.ofNullable(hooks.remove(activity)).ifPresent(Runnable::run);
           }
         };
-    ProcessorRegistry registry =
-        new ProcessorRegistry(
-            new GeneralProcessor(),
-            Map.of(
-                "CreateTable",
-                new CreateTableProcessor(),
-                "Aging",
-                new AgingProcessor(),
-                "Desensitize",
-                new DesensitizeProcessor()),
-            LOADER);
-    return new EtlV2MainRunner(store, engine(), registry, ZONE, listener);
+    return new EtlV2MainRunner(store, engine(), processors(), ZONE, listener);
   }
 
-  Engine engine() {
+  Previews previews() {
+    return new Previews(engine(), processors(), ZONE);
+  }
+
+  private static ProcessorRegistry processors() {
+    return new ProcessorRegistry(new GeneralProcessor(), Map.of("CreateTable", new CreateTableProcessor(), "Aging", new AgingProcessor(), "Desensitize", new DesensitizeProcessor()), LOADER);
+  }
+
+Engine engine() {
     return config.query("SELECT engine_type FROM t_etl_v2_main").contains("TRINO") ? trino : spark;
   }
 

@@ -1,5 +1,7 @@
 package io.icelift.trino;
 
+import io.icelift.store.Status;
+import java.util.function.Supplier;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.icelift.config.MainTask.EngineType;
@@ -17,9 +19,6 @@ import org.junit.jupiter.api.Test;
 
 /** What is Trino's alone: its limits, its queries and their ids. */
 class TrinoEngineTest extends SiteTestBase {
-  private static final String SLOW =
-      "SELECT * FROM ${source}, TABLE(pg.system.query(query => 'SELECT 1 AS slow FROM pg_sleep(60)'))";
-
   @Test
   void whatTrinoCannotDoIsRefusedBeforeAnythingIsWritten() {
     open(EngineType.TRINO)
@@ -95,11 +94,10 @@ class TrinoEngineTest extends SiteTestBase {
   }
 
   @Test
-  void aTimeOutKillsTheQuery() {
-    open(EngineType.TRINO)
-        .sub("slow", "source_table", "orders", "custom_sql", SLOW, "options", "timeout: 4s");
-    write("orders", "1 a 01");
-    assertThat(site.failure("slow")).contains("time-out");
+  void cancellingKillsTheQuery() {
+    open(EngineType.TRINO).sub("slow", "source_db", "pg", "source_table", "iceberg_tables", "custom_sql", "(SELECT true FROM pg_advisory_xact_lock(434))");
+    Cancellation cancellation = new Cancellation();
+    assertThat(whileHeldUp(() -> site.attempt("slow", false, cancellation), () -> cancellation.cancel("Stop."), true).status()).isEqualTo(Status.CANCELLED);
     String queryId =
         site.config.query("SELECT engine_id FROM t_etl_v2_sub_run").get(0).replaceFirst(".* ", "");
     assertThat(
@@ -126,26 +124,31 @@ class TrinoEngineTest extends SiteTestBase {
 
   /** What fences off a statement that is already running when its successor commits. */
   @Test
-  void aMergeThatOnlyInsertsFailsIfRowsCameAfterItBegan() throws SQLException {
+  void aMergeThatOnlyInsertsFailsIfRowsCameAfterItBegan() {
     open(EngineType.TRINO).sql("CREATE TABLE ~.t USING iceberg AS SELECT 1 AS id");
-    String waiting =
-        "SELECT 1 FROM pg_locks WHERE locktype = 'advisory' AND NOT granted AND objid = 434";
-    CompletableFuture<String> merge;
+    site.sub("merge", "target_table", null, "custom_sql",
+          "MERGE INTO ~.t USING TABLE(pg.system.query(query => 'SELECT 2 AS id FROM pg_advisory_xact_lock(434)')) s ON FALSE WHEN NOT MATCHED THEN INSERT VALUES (s.id)");
+    assertThat(whileHeldUp(() -> site.failure("merge"), () -> site.sql("INSERT INTO ~.t VALUES (2)"), false)).contains("commit");
+    assertThat(site.rows("t", "id")).containsExactlyInAnyOrder("1", "2");
+  }
+
+/** Does something while the work waits in PostgreSQL for the advisory lock 434. */
+  private static <T> T whileHeldUp(Supplier<T> work, Runnable meanwhile, boolean forGood) {
+    String waiting = "SELECT 1 FROM pg_locks WHERE locktype = 'advisory' AND NOT granted AND objid = 434";
+    CompletableFuture<T> result;
     try (Connection gate = Trino.database().connect()) {
       gate.createStatement().execute("SELECT pg_advisory_lock(434)");
-      site.sub(
-          "merge",
-          "target_table",
-          null,
-          "custom_sql",
-          "MERGE INTO ~.t USING TABLE(pg.system.query(query => 'SELECT 2 AS id FROM pg_advisory_xact_lock(434)')) s ON FALSE WHEN NOT MATCHED THEN INSERT VALUES (s.id)");
-      merge = CompletableFuture.supplyAsync(() -> site.failure("merge"));
-      while (Trino.database().query(waiting).isEmpty() && !merge.isDone()) {
+      result = CompletableFuture.supplyAsync(work);
+      while (Trino.database().query(waiting).isEmpty() && !result.isDone()) {
         new Cancellation().sleep(Duration.ofMillis(100));
       }
-      site.sql("INSERT INTO ~.t VALUES (2)");
+      meanwhile.run();
+      if (forGood) {
+        return result.join();
+      }
+    } catch (SQLException e) {
+      throw new IllegalStateException(e);
     }
-    assertThat(merge.join()).contains("commit");
-    assertThat(site.rows("t", "id")).containsExactlyInAnyOrder("1", "2");
+    return result.join();
   }
 }

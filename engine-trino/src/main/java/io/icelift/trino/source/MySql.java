@@ -63,7 +63,10 @@ final class MySql extends Database {
 
   private static final Set<String> UNICODE =
       Set.of("utf8mb4", "utf8mb3", "utf8", "latin1", "utf16", "utf16le");
-  private static final String TEXT = "CONVERT(@ USING utf8mb4)";
+  /** A bound outside the type's range would find nothing. */
+private static final String ZERO_INSTANT = "(@ < '1970-01-02' AND UNIX_TIMESTAMP(@) = 0)";
+
+private static final String TEXT = "CONVERT(@ USING utf8mb4)";
   private static final String CHECKED_UTF8 = "IF(to_utf8(from_utf8(@)) = @, from_utf8(@))";
 
   private final @Nullable String defaultDatabase;
@@ -171,7 +174,7 @@ final class MySql extends Database {
     String zero =
         dated
             ? quoted + " < '0001-01-01'"
-            : type.equals("timestamp") ? quoted + " < '1969-12-30'" : null;
+            : type.equals("timestamp") ? ZERO_INSTANT.replace("@", quoted) : null;
     RemoteTable.Column column =
         new RemoteTable.Column(
             name,

@@ -30,7 +30,7 @@ final class Postgres extends Database {
   private static final String COLUMNS =
       """
       SELECT nspname::text AS db, relname::text AS name, obj_description(c.oid, 'pg_class') AS remark, \
-      current_setting('TimeZone') AS zone, attname::text AS col, attnum::int AS place, \
+      current_setting('TimeZone') AS zone, current_setting('IntervalStyle') = 'postgres' AS usual_style, attname::text AS col, attnum::int AS place, \
       col_description(c.oid, attnum) AS col_remark, attnotnull, \
       relkind = 'p' OR (relkind = 'r' AND NOT EXISTS (SELECT FROM pg_inherits WHERE inhparent = c.oid)) AS constrained, \
       (SELECT array_position(conkey, attnum) FROM pg_constraint WHERE conrelid = c.oid AND contype = 'p') AS key_place, \
@@ -136,8 +136,7 @@ final class Postgres extends Database {
             row.getString("type"),
             row.getBoolean("attnotnull") && constrained,
             row.getString("col_remark"),
-            constrained ? row.getInt("key_place") : 0,
-            value,
+            constrained ? row.getInt("key_place") : 0, type.equals("interval") && !row.getBoolean("usual_style") ? null : value,
             text,
             textShowsZone,
             timed

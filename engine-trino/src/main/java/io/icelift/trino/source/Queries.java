@@ -62,7 +62,7 @@ public final class Queries {
     opened.clear();
     List<Session.Column> columns =
         session.columns(
-            "run custom_sql", over(query.text(), source == null ? null : source.view(null)));
+            "run custom_sql", over(query.text(), source == null ? null : readable(source, Words.of(query.text())).view(null)));
     Set<String> names = new HashSet<>();
     AtomicInteger ids = new AtomicInteger(columns.size());
     List<NestedField> fields = new ArrayList<>();
@@ -170,7 +170,7 @@ public final class Queries {
   }
 
   /** A column that cannot be read is not silently missing from a {@code *}. */
-  private static DatabaseSource readable(DatabaseSource source, Words words) {
+  private static TrinoSource readable(TrinoSource source, Words words) {
     SourceDescription table = source.description();
     for (int i = 0; i < words.size(); i++) {
       boolean star = words.is(i, "*") && words.isOneOf(i - 1, Set.of("select", ",", "."));

@@ -99,7 +99,7 @@ public final class TrinoTarget implements TargetTable {
 
   @Override
   public boolean hasRows() {
-    return view != null && view.figure(SnapshotSummary.TOTAL_RECORDS_PROP) > 0;
+    return kept.history().current().filter(commit -> !"0".equals(commit.summary().get(SnapshotSummary.TOTAL_RECORDS_PROP))).isPresent();
   }
 
   @Override
