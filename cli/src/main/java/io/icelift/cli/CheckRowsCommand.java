@@ -1,5 +1,6 @@
 package io.icelift.cli;
 
+import io.icelift.engine.Engine;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.run.EtlV2MainRunner;
@@ -36,19 +37,18 @@ public final class CheckRowsCommand implements Action {
   @Override
   public int run() {
     Workspace workspace = invocation.workspace();
-    try (SparkEngine engine = workspace.newEngine("check");
-        ConfigStore store = workspace.openStore()) {
-      EtlV2MainRunner runner = workspace.newRunner(store, engine, RunListener.NONE);
-      invocation
-          .console()
-          .printJson(check(runner, engine, RowsFile.read(file, store.datasources())));
-      return 0;
+    try (ConfigStore store = workspace.openStore()) {
+      TaskRows rows = RowsFile.read(file, store.datasources());
+      try (Engine engine = workspace.newEngine(store, rows.main(), "check")) {
+        invocation.console().printJson(check(workspace.newRunner(store, engine, RunListener.NONE), engine, rows));
+      }
+return 0;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
-  private static RowProblems check(EtlV2MainRunner runner, SparkEngine engine, TaskRows rows) {
+  private static RowProblems check(EtlV2MainRunner runner, Engine engine, TaskRows rows) {
     try {
       return new RowProblems(null, runner.check(rows));
     } catch (IceliftException e) {

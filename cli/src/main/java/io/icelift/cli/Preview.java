@@ -1,5 +1,6 @@
 package io.icelift.cli;
 
+import io.icelift.engine.Engine;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.run.Previews;
@@ -25,8 +26,8 @@ final class Preview {
   <T> T of(Workspace workspace, String mainCode, BiFunction<Previews, TaskRows, T> work) {
     try (ConfigStore store = workspace.openStore()) {
       TaskRows rows = file == null ? store.read(mainCode) : unsaved(file, mainCode, store);
-      try (SparkEngine engine = workspace.newEngine("plan " + mainCode)) {
-        engine.startInBackground();
+      try (Engine engine = workspace.newEngine(store, rows.main(), "plan " + mainCode)) {
+if (engine instanceof SparkEngine spark) { spark.startInBackground(); }
         return work.apply(workspace.newPreviews(engine), rows);
       }
     }

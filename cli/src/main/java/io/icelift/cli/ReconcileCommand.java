@@ -1,5 +1,6 @@
 package io.icelift.cli;
 
+import io.icelift.engine.Engine;
 import io.icelift.cli.output.ReconcileReport;
 import io.icelift.engine.Cancellation;
 import io.icelift.reconcile.ReconcileRequest;
@@ -89,9 +90,9 @@ final class ReconcileCommand implements Action {
             waits);
     Workspace workspace = invocation.workspace();
     Cancellation cancellation = invocation.cancelOnSignal();
-    try (SparkEngine engine = workspace.newEngine("reconcile " + mainCode)) {
-      engine.startInBackground();
-      try (ConfigStore store = workspace.openStore()) {
+    try (ConfigStore store = workspace.openStore()) {
+try (Engine engine = workspace.newEngine(store, store.read(mainCode).main(), "reconcile " + mainCode)) {
+if (engine instanceof SparkEngine spark) { spark.startInBackground(); }
         Reconciliation result =
             workspace
                 .newRunner(store, engine, new RunListener() {})

@@ -1,5 +1,8 @@
 package io.icelift.cli;
 
+import io.icelift.engine.Engine;
+import io.icelift.config.MainTask;
+import io.icelift.config.MainRow;
 import static java.util.Objects.requireNonNull;
 
 import io.icelift.alert.Alerts;
@@ -80,7 +83,11 @@ final class RunCommand implements Action {
     }
     Alerts alerts = new Alerts(workspace.settings().alertWebhook());
     try (SparkEngine engine = workspace.newEngine(mainCode)) {
-      engine.startInBackground();
+      // Without a Trino, Spark need not wait for the task's row. YARN fails an application that has no Spark.
+      boolean onYarn = new Submission(System.getProperties()).isYarnCluster();
+      if (workspace.settings().trino() == null || onYarn) {
+        engine.startInBackground();
+      }
       DriverAttempt.Verdict verdict =
           DriverAttempt.around(
               workspace,
@@ -98,7 +105,8 @@ final class RunCommand implements Action {
                 print(outcome.runs().stream().map(RunReport::of).toList(), range);
                 return new DriverAttempt.Verdict(outcome.exitStatus(), outcome.explanation());
               });
-      Optional.ofNullable(verdict.message()).ifPresent(invocation::failedWith);
+      if (onYarn && verdict.exitStatus() == 0) { var unused = engine.identifier(); }
+Optional.ofNullable(verdict.message()).ifPresent(invocation::failedWith);
       return verdict.exitStatus();
     }
   }
@@ -138,7 +146,14 @@ final class RunCommand implements Action {
       Consumer<String> runIds) {
     try (ConfigStore store = workspace.openStore();
         Progress progress = Progress.on(invocation.console()).telling(runIds)) {
-      return workspace.newRunner(store, engine, progress).run(request, cancellation);
+      MainRow main = store.read(mainCode).main();
+      // One that is switched off needs no engine.
+      try (Engine trino = MainTask.parse(main).flatMap(unused -> workspace.trinoFor(store, main)).orElse(null)) {
+        if (trino == null) {
+          engine.startInBackground();
+        }
+        return workspace.newRunner(store, trino == null ? engine : trino, progress).run(request, cancellation);
+      }
     }
   }
 }

@@ -45,7 +45,7 @@ final class WatermarkSetCommand implements Action {
     Workspace workspace = invocation.workspace();
     Cancellation cancellation = invocation.cancelOnSignal();
     try (ConfigStore store = workspace.openStore();
-        Engine engine = workspace.newEngine("watermark");
+        Engine engine = workspace.newEngine(store, store.read(mainCode).main(), "watermark");
         Progress progress = Progress.on(invocation.console())) {
       EtlV2MainRunner runner = workspace.newRunner(store, engine, progress);
       WatermarkList.Entry entry =

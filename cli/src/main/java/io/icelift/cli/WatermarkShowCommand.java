@@ -40,7 +40,7 @@ final class WatermarkShowCommand implements Action {
   public int run() {
     Workspace workspace = invocation.workspace();
     try (ConfigStore store = workspace.openStore();
-        Engine engine = workspace.newEngine("watermark")) {
+        Engine engine = workspace.newEngine(store, store.read(mainCode).main(), "watermark")) {
       EtlV2MainRunner runner = workspace.newRunner(store, engine, RunListener.NONE);
       WatermarkList list =
           new WatermarkList(

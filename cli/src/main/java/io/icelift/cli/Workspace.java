@@ -1,5 +1,12 @@
 package io.icelift.cli;
 
+import io.icelift.error.Fault;
+import io.icelift.trino.TrinoEngine;
+import io.icelift.settings.TrinoSettings;
+import io.icelift.store.Ledger;
+import io.icelift.store.Codes;
+import java.util.Optional;
+import io.icelift.config.MainRow;
 import io.icelift.engine.Engine;
 import io.icelift.error.IceliftException;
 import io.icelift.lake.KerberosLogin;
@@ -104,8 +111,32 @@ final class Workspace {
             settings.jars()));
   }
 
+  /** The engine that a main task names. It has not started anything yet. */
+  Engine newEngine(ConfigStore store, MainRow main, String purpose) {
+    return trinoFor(store, main).orElseGet(() -> withLedger(newEngine(purpose), store));
+  }
+
+  /** Empty unless the task runs on Trino. */
+  Optional<Engine> trinoFor(ConfigStore store, MainRow main) {
+    if (!Codes.fold(main.engineType()).equals("trino")) {
+      return Optional.empty();
+    }
+    TrinoSettings trino = settings.trino();
+    if (trino == null) {
+      throw new IceliftException(Fault.USAGE, "Main task %s has engine_type TRINO, and the settings name no Trino. Add trino: {url: \"jdbc:trino://host:8080\", user: etl}.".formatted(main.mainCode()));
+    }
+    return Optional.of(new TrinoEngine(trino, settings.timezone(), new Ledger(store)));
+  }
+
+  private static Engine withLedger(Engine engine, ConfigStore store) {
+    if (engine instanceof SparkEngine spark) {
+      spark.consult(new Ledger(store));
+    }
+    return engine;
+  }
+
   EtlV2MainRunner newRunner(ConfigStore store, Engine engine, RunListener listener) {
-    return new EtlV2MainRunner(store, engine, processors(), settings.timezone(), listener)
+    return new EtlV2MainRunner(store, withLedger(engine, store), processors(), settings.timezone(), listener)
         .reportingTo(receivers(store));
   }
 

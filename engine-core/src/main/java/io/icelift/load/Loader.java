@@ -28,7 +28,6 @@ import io.icelift.maintain.Maintenance;
 import io.icelift.maintain.MaintenanceLog;
 import io.icelift.maintain.MaintenanceResult;
 import io.icelift.sql.SqlScripts;
-import io.icelift.sql.SqlSyntax;
 import io.icelift.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
@@ -67,6 +66,7 @@ public final class Loader implements IEngineSession, AutoCloseable {
   }
 
   private final Engine engine;
+  private final TaskKey key;
   private final EngineTask task;
   private final Preflight preflight;
   private final Cancellation cancellation;
@@ -87,6 +87,7 @@ public final class Loader implements IEngineSession, AutoCloseable {
       Cancellation cancellation,
       Supervisor supervisor) {
     this.engine = engine;
+    this.key = key;
     this.task = engine.open(key, datasources, cancellation);
     this.preflight = preflight;
     this.cancellation = cancellation;
@@ -95,7 +96,7 @@ public final class Loader implements IEngineSession, AutoCloseable {
 
   @Override
   public String identifier() {
-    return engine.identifier();
+    return engine.identifier(key).orElseGet(engine::identifier);
   }
 
   /** Never retried: a statement that failed may have taken effect. */
@@ -189,7 +190,7 @@ public final class Loader implements IEngineSession, AutoCloseable {
 
   @Override
   public String fill(String sql) {
-    return readSql(sql, () -> preflight.run().variables().fill(sql, SqlSyntax.SPARK));
+    return readSql(sql, () -> preflight.run().variables().fill(sql, engine.type().syntax()));
   }
 
   @Override
@@ -233,11 +234,12 @@ public final class Loader implements IEngineSession, AutoCloseable {
   }
 
   List<String> statementsOf(String sql) {
-    return readSql(sql, () -> SqlScripts.statements(fill(sql)));
+    return readSql(sql, () -> SqlScripts.statements(fill(sql), engine.type().syntax()));
   }
 
   String creationOf(String sql) {
-    if (readSql(sql, () -> Statement.of(fill(sql))) instanceof Statement.Create create) {
+    if (readSql(sql, () -> Statement.of(fill(sql), engine.type().syntax()))
+        instanceof Statement.Create create) {
       return create.sql();
     }
     throw new Problem("custom_sql", sql, "creates no table or namespace. Use execute for it.")
@@ -315,6 +317,7 @@ public final class Loader implements IEngineSession, AutoCloseable {
   private LoadResult attempt(EtlSubTaskConfig config, Transform transform, List<String> retries) {
     cancellation.check();
     supervisor.progress("planning");
+    Optional.ofNullable(config.target()).ifPresent(task::takeOver);
     PlannedLoad planned = plan(config, transform);
     LoadPlan plan = planned.plan();
     flows.add(LoadFlow.of(plan, config));

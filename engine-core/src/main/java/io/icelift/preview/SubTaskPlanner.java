@@ -116,7 +116,7 @@ public final class SubTaskPlanner implements PreviewSession.Requests, AutoClosea
 
   @Override
   public void statement(String sql) {
-    if (Statement.of(sql) instanceof Statement.Use) {
+    if (Statement.of(sql, subject.config().syntax()) instanceof Statement.Use) {
       // It changes only this session, and decides what the next statements mean.
       foresee(
           sql,

@@ -74,6 +74,7 @@ public final class SettingsFile {
                 "catalogs",
                 "spark",
                 "jars",
+                "trino",
                 "kerberos",
                 "watch",
                 "alerts",
@@ -91,6 +92,7 @@ public final class SettingsFile {
         catalogs,
         spark(root.get("spark").allowing("home", "master", "deploy_mode", "conf"), base),
         jars(root.get("jars"), base),
+        TrinoSettings.parse(root.get("trino")),
         kerberos(root.get("kerberos").allowing("principal", "keytab"), base),
         WatchSettings.parse(root.get("watch"), base),
         webhook(root.get("alerts").allowing("webhook").get("webhook")),
@@ -199,7 +201,7 @@ public final class SettingsFile {
     return properties;
   }
 
-  private static Map<String, String> properties(Setting map) {
+  static Map<String, String> properties(Setting map) {
     Map<String, String> properties = new LinkedHashMap<>();
     map.flattened()
         .forEach(

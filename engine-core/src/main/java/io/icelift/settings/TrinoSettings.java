@@ -32,16 +32,8 @@ public record TrinoSettings(String url, Map<String, String> properties, String s
       throw trino.get("url").refusal("give a JDBC URL, such as jdbc:trino://host:8080.");
     }
     Secrets.registerFromUrl(url);
-    Map<String, String> properties = new HashMap<>();
-    trino
-        .get("properties")
-        .entries()
-        .forEach(
-            (key, value) ->
-                properties.put(
-                    key,
-                    requireNonNullElse(
-                        Secrets.isSecretKey(key) ? value.secret() : value.text(), "")));
+    Map<String, String> properties =
+        new HashMap<>(SettingsFile.properties(trino.get("properties")));
     String user = Cells.text(trino.get("user").text());
     if (user != null) {
       properties.put("user", user);

@@ -34,7 +34,12 @@ public sealed interface Statement {
 
   record Other() implements Statement {}
 
+  /** In Spark's syntax. */
   static Statement of(String sql) {
-    return new StatementReader(sql).read();
+    return of(sql, SqlSyntax.SPARK);
+  }
+
+  static Statement of(String sql, SqlSyntax syntax) {
+    return new StatementReader(sql, syntax).read();
   }
 }

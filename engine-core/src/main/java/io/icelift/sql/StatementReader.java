@@ -15,8 +15,8 @@ final class StatementReader {
   private final List<Token> tokens;
   private int position;
 
-  StatementReader(String sql) {
-    this.tokens = SqlLexer.tokens(sql, SqlSyntax.SPARK);
+  StatementReader(String sql, SqlSyntax syntax) {
+    this.tokens = SqlLexer.tokens(sql, syntax);
   }
 
   Statement read() {

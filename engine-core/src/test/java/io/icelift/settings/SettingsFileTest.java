@@ -129,7 +129,7 @@ class SettingsFileTest {
       textBlock =
           """
       timezon: UTC                      | line 2: timezon: not a known setting. Did you mean 'timezone'?
-      trino: {url: x}                   | line 2: trino: not a known setting.
+      trino: {url: x}                   | line 2: trino.url: give a JDBC URL, such as jdbc:trino://
       spark: {mastr: yarn}              | line 2: spark.mastr: not a known setting. Did you mean 'master'?
       spark: {deploy_mode: cluster}     | spark.deploy_mode: cluster mode needs your cluster's Spark
       spark: {deploy_mode: yarn}        | write client or cluster

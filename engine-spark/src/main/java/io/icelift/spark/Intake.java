@@ -1,5 +1,6 @@
 package io.icelift.spark;
 
+import io.icelift.lake.LakeTarget;
 import io.icelift.engine.LoadPlan;
 import io.icelift.lake.StoredCutoff;
 import io.icelift.lake.maintain.Cutoff;
@@ -29,7 +30,7 @@ record Intake(RowMapping mapping, @Nullable RowScope aged) {
       ZoneId zone,
       SparkJobs jobs,
       TaskSql sql) {
-    Cutoff cutoff = table == null ? null : StoredCutoff.of(table);
+    Cutoff cutoff = table == null ? null : ((LakeTarget) plan.target()).cutoffOf(table);
     String condition = plan.scope();
     RowScope scope =
         condition == null

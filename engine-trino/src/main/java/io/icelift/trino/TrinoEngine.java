@@ -128,7 +128,7 @@ public final class TrinoEngine implements Engine {
     Set<TableName> writes = new HashSet<>();
     List<String> inUse = List.of();
     for (String sql : statements) {
-      Statement outline = Statement.of(sql);
+      Statement outline = Statement.of(sql, SqlSyntax.TRINO);
       // Aging's calls are Icelift's to read.
       if (!(outline instanceof Statement.Call || outline instanceof Statement.Delete)) {
         requireValid(TrinoTask.inTrinosWords(sql));

@@ -1,19 +1,19 @@
 package io.icelift.trino;
 
-import io.icelift.engine.Forecast;
-import io.icelift.engine.Cancellation;
-import io.icelift.preview.Trial;
-import io.icelift.run.RunRequest;
-import io.icelift.store.TaskRows;
-import java.util.List;
-import io.icelift.preview.SubTaskPlan;
-import java.time.Duration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.icelift.config.MainTask.EngineType;
+import io.icelift.engine.Cancellation;
+import io.icelift.engine.Forecast;
+import io.icelift.preview.SubTaskPlan;
+import io.icelift.preview.Trial;
+import io.icelift.run.RunRequest;
+import io.icelift.store.TaskRows;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.time.LocalDate;
+import java.util.List;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -248,10 +248,11 @@ class LoadContractTest extends SiteTestBase {
     assertThat(site.table("log").snapshots()).hasSize(1);
   }
 
-@ParameterizedTest
+  @ParameterizedTest
   @EnumSource
   void aPlanAndATrialShowTheRowsAndWriteNothing(EngineType engine) {
-    open(EngineType.SPARK).sub("orders", "source_table", "orders", "incr_field", "ts", "custom_sql", "status <> 'x'");
+    open(EngineType.SPARK)
+        .sub("orders", "source_table", "orders", "incr_field", "ts", "custom_sql", "status <> 'x'");
     write("orders", "1 a 01", "2 a 02");
     long loaded = site.run("orders").loads().get(0).snapshotId();
     write("orders", "1 x 03", "3 a NULL");
@@ -259,13 +260,20 @@ class LoadContractTest extends SiteTestBase {
 
     TaskRows rows = site.store.read("m");
     RunRequest request = Site.request("orders", false);
-    SubTaskPlan plan = site.previews().plan(rows, request, Duration.ofMinutes(1), new Cancellation(), code -> {}).subTasks().get(0);
+    SubTaskPlan plan =
+        site.previews()
+            .plan(rows, request, Duration.ofMinutes(1), new Cancellation(), code -> {})
+            .subTasks()
+            .get(0);
     assertThat(plan.error()).isNull();
     Forecast counts = plan.loads().get(0).counts();
-    assertThat(List.of(counts.inWindow(), counts.kept(), counts.targetRows(), counts.deleted())).containsExactly(3L, 2L, 2L, 1L);
+    assertThat(List.of(counts.inWindow(), counts.kept(), counts.targetRows(), counts.deleted()))
+        .containsExactly(3L, 2L, 2L, 1L);
 
     Trial trial = site.previews().sample(rows, request, 10, 10, new Cancellation());
-    assertThat(trial.loads().get(0).rows().rows()).extracting(row -> row.get(0)).containsExactlyInAnyOrder(2, 3);
+    assertThat(trial.loads().get(0).rows().rows())
+        .extracting(row -> row.get(0))
+        .containsExactlyInAnyOrder(2, 3);
     assertThat(trial.exitStatus()).isEqualTo(1);
     assertThat(site.table("orders").currentSnapshot().snapshotId()).isEqualTo(loaded);
     assertThat(site.config.query("SELECT * FROM t_etl_v2_trino_state")).isEmpty();

@@ -1,6 +1,5 @@
 package io.icelift.trino;
 
-import io.icelift.run.Previews;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -19,6 +18,7 @@ import io.icelift.processors.DesensitizeProcessor;
 import io.icelift.processors.GeneralProcessor;
 import io.icelift.run.ConfiguredSubTask;
 import io.icelift.run.EtlV2MainRunner;
+import io.icelift.run.Previews;
 import io.icelift.run.ProcessorRegistry;
 import io.icelift.run.RunListener;
 import io.icelift.run.RunRequest;
@@ -152,18 +152,20 @@ final class Site implements AutoCloseable {
   }
 
   SubTaskResult attempt(String code, boolean fullRefresh, Cancellation cancellation) {
-    RunRequest request =
-        new RunRequest(
-            "m",
-            List.of(code),
-            null,
-            Map.of("label", "it's \\ \"x\""),
-            false,
-            fullRefresh,
-            null,
-            null,
-            false);
-    return runner().run(request, cancellation).subTasks().get(0);
+    return runner().run(request(code, fullRefresh), cancellation).subTasks().get(0);
+  }
+
+  static RunRequest request(String code, boolean fullRefresh) {
+    return new RunRequest(
+        "m",
+        List.of(code),
+        null,
+        Map.of("label", "it's \\ \"x\""),
+        false,
+        fullRefresh,
+        null,
+        null,
+        false);
   }
 
   /**
@@ -213,10 +215,19 @@ final class Site implements AutoCloseable {
   }
 
   private static ProcessorRegistry processors() {
-    return new ProcessorRegistry(new GeneralProcessor(), Map.of("CreateTable", new CreateTableProcessor(), "Aging", new AgingProcessor(), "Desensitize", new DesensitizeProcessor()), LOADER);
+    return new ProcessorRegistry(
+        new GeneralProcessor(),
+        Map.of(
+            "CreateTable",
+            new CreateTableProcessor(),
+            "Aging",
+            new AgingProcessor(),
+            "Desensitize",
+            new DesensitizeProcessor()),
+        LOADER);
   }
 
-Engine engine() {
+  Engine engine() {
     return config.query("SELECT engine_type FROM t_etl_v2_main").contains("TRINO") ? trino : spark;
   }
 

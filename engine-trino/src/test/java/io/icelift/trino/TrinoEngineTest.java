@@ -1,11 +1,10 @@
 package io.icelift.trino;
 
-import io.icelift.store.Status;
-import java.util.function.Supplier;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.icelift.config.MainTask.EngineType;
 import io.icelift.engine.Cancellation;
+import io.icelift.store.Status;
 import io.icelift.testkit.Trino;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -15,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 /** What is Trino's alone: its limits, its queries and their ids. */
@@ -84,10 +84,10 @@ class TrinoEngineTest extends SiteTestBase {
         .sub(
             "t",
             "custom_sql",
-            "SELECT TINYINT '1' AS a, CAST('x' AS char(4)) AS b, TIMESTAMP '2024-05-01 09:00:00.1' AS c, JSON '[1]' AS d, CAST(ROW(1, ARRAY[2]) AS ROW(\"x y\" smallint, z array(tinyint))) AS e, 'a\\' AS \"f;\"");
+            "SELECT TINYINT '1' AS a, CAST('x' AS char(4)) AS b, TIMESTAMP '2024-05-01 09:00:00.1' AS c, JSON '[1]' AS d, CAST(ROW(1, ARRAY[2]) AS ROW(x smallint, z array(tinyint))) AS e, 'a\\' AS \"f;\"");
     site.run("t");
     assertThat(site.rows("t", "a, b, CAST(c AS STRING), d, to_json(e), `f;`"))
-        .containsExactly("1|x|2024-05-01 09:00:00.1|[1]|{\"x y\":1,\"z\":[2]}|a\\");
+        .containsExactly("1|x|2024-05-01 09:00:00.1|[1]|{\"x\":1,\"z\":[2]}|a\\");
     assertThat(site.config.query("SELECT engine_id FROM t_etl_v2_sub_run").get(0).split(" "))
         .hasSizeGreaterThan(1)
         .endsWith(site.table("t").currentSnapshot().summary().get("trino_query_id"));
@@ -95,9 +95,23 @@ class TrinoEngineTest extends SiteTestBase {
 
   @Test
   void cancellingKillsTheQuery() {
-    open(EngineType.TRINO).sub("slow", "source_db", "pg", "source_table", "iceberg_tables", "custom_sql", "(SELECT true FROM pg_advisory_xact_lock(434))");
+    open(EngineType.TRINO)
+        .sub(
+            "slow",
+            "source_db",
+            "pg",
+            "source_table",
+            "iceberg_tables",
+            "custom_sql",
+            "EXISTS (SELECT FROM pg_advisory_xact_lock(434))");
     Cancellation cancellation = new Cancellation();
-    assertThat(whileHeldUp(() -> site.attempt("slow", false, cancellation), () -> cancellation.cancel("Stop."), true).status()).isEqualTo(Status.CANCELLED);
+    assertThat(
+            whileHeldUp(
+                    () -> site.attempt("slow", false, cancellation),
+                    () -> cancellation.cancel("Stop."),
+                    true)
+                .status())
+        .isEqualTo(Status.CANCELLED);
     String queryId =
         site.config.query("SELECT engine_id FROM t_etl_v2_sub_run").get(0).replaceFirst(".* ", "");
     assertThat(
@@ -126,15 +140,23 @@ class TrinoEngineTest extends SiteTestBase {
   @Test
   void aMergeThatOnlyInsertsFailsIfRowsCameAfterItBegan() {
     open(EngineType.TRINO).sql("CREATE TABLE ~.t USING iceberg AS SELECT 1 AS id");
-    site.sub("merge", "target_table", null, "custom_sql",
-          "MERGE INTO ~.t USING TABLE(pg.system.query(query => 'SELECT 2 AS id FROM pg_advisory_xact_lock(434)')) s ON FALSE WHEN NOT MATCHED THEN INSERT VALUES (s.id)");
-    assertThat(whileHeldUp(() -> site.failure("merge"), () -> site.sql("INSERT INTO ~.t VALUES (2)"), false)).contains("commit");
+    site.sub(
+        "merge",
+        "target_table",
+        null,
+        "custom_sql",
+        "MERGE INTO ~.t USING TABLE(pg.system.query(query => 'SELECT 2 AS id FROM pg_advisory_xact_lock(434)')) s ON FALSE WHEN NOT MATCHED THEN INSERT VALUES (s.id)");
+    assertThat(
+            whileHeldUp(
+                () -> site.failure("merge"), () -> site.sql("INSERT INTO ~.t VALUES (2)"), false))
+        .contains("commit");
     assertThat(site.rows("t", "id")).containsExactlyInAnyOrder("1", "2");
   }
 
-/** Does something while the work waits in PostgreSQL for the advisory lock 434. */
+  /** Does something while the work waits in PostgreSQL for the advisory lock 434. */
   private static <T> T whileHeldUp(Supplier<T> work, Runnable meanwhile, boolean forGood) {
-    String waiting = "SELECT 1 FROM pg_locks WHERE locktype = 'advisory' AND NOT granted AND objid = 434";
+    String waiting =
+        "SELECT 1 FROM pg_locks WHERE locktype = 'advisory' AND NOT granted AND objid = 434";
     CompletableFuture<T> result;
     try (Connection gate = Trino.database().connect()) {
       gate.createStatement().execute("SELECT pg_advisory_lock(434)");

@@ -28,7 +28,7 @@ public final class CreateTableProcessor implements SubTaskProcessor {
     CustomSql sql = config.customSql();
     if (sql instanceof CustomSql.Statements script) {
       script.statements().stream()
-          .filter(statement -> !isRepeatable(Statement.of(statement)))
+          .filter(statement -> !isRepeatable(Statement.of(statement, config.syntax())))
           .map(
               statement ->
                   new Problem(
@@ -52,7 +52,7 @@ public final class CreateTableProcessor implements SubTaskProcessor {
       session.declare(tables.yaml());
     } else if (config.customSql() instanceof CustomSql.Statements script) {
       for (String sql : script.statements()) {
-        if (Statement.of(sql) instanceof Statement.Create) {
+        if (Statement.of(sql, config.syntax()) instanceof Statement.Create) {
           session.create(sql);
         } else {
           session.execute(sql);

@@ -63,10 +63,11 @@ final class MySql extends Database {
 
   private static final Set<String> UNICODE =
       Set.of("utf8mb4", "utf8mb3", "utf8", "latin1", "utf16", "utf16le");
-  /** A bound outside the type's range would find nothing. */
-private static final String ZERO_INSTANT = "(@ < '1970-01-02' AND UNIX_TIMESTAMP(@) = 0)";
 
-private static final String TEXT = "CONVERT(@ USING utf8mb4)";
+  /** A bound outside the type's range would find nothing. */
+  private static final String ZERO_INSTANT = "(@ < '1970-01-02' AND UNIX_TIMESTAMP(@) = 0)";
+
+  private static final String TEXT = "CONVERT(@ USING utf8mb4)";
   private static final String CHECKED_UTF8 = "IF(to_utf8(from_utf8(@)) = @, from_utf8(@))";
 
   private final @Nullable String defaultDatabase;

@@ -136,7 +136,8 @@ final class Postgres extends Database {
             row.getString("type"),
             row.getBoolean("attnotnull") && constrained,
             row.getString("col_remark"),
-            constrained ? row.getInt("key_place") : 0, type.equals("interval") && !row.getBoolean("usual_style") ? null : value,
+            constrained ? row.getInt("key_place") : 0,
+            type.equals("interval") && !row.getBoolean("usual_style") ? null : value,
             text,
             textShowsZone,
             timed

@@ -62,7 +62,10 @@ public final class Queries {
     opened.clear();
     List<Session.Column> columns =
         session.columns(
-            "run custom_sql", over(query.text(), source == null ? null : readable(source, Words.of(query.text())).view(null)));
+            "run custom_sql",
+            over(
+                query.text(),
+                source == null ? null : readable(source, Words.of(query.text())).view(null)));
     Set<String> names = new HashSet<>();
     AtomicInteger ids = new AtomicInteger(columns.size());
     List<NestedField> fields = new ArrayList<>();

@@ -31,7 +31,8 @@ public final class TrinoTypes {
    * @param ids numbers nested fields
    */
   public static Optional<Type> parse(String name, IntSupplier ids) {
-    return Optional.ofNullable(new TrinoTypes(name, ids).type());
+    // Trino does not quote the names of a row's fields, so only plain ones can be told from types.
+    return name.matches("[\\p{L}\\p{Nd}_ ,()]+") ? Optional.ofNullable(new TrinoTypes(name, ids).type()) : Optional.empty();
   }
 
   public static boolean isInstant(Type type) {
@@ -116,8 +117,8 @@ public final class TrinoTypes {
       }
       parts.add(NestedField.optional(ids.getAsInt(), name, type));
     } while (words.is(position, ","));
-    position++;
-    NestedField first = parts.get(0);
+    if (!words.is(position++, ")")) { return null; }
+NestedField first = parts.get(0);
     return switch (kind) {
       case "array" -> Types.ListType.ofOptional(first.fieldId(), first.type());
       case "map" ->

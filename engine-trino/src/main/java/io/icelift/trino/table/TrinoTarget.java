@@ -99,7 +99,10 @@ public final class TrinoTarget implements TargetTable {
 
   @Override
   public boolean hasRows() {
-    return kept.history().current().filter(commit -> !"0".equals(commit.summary().get(SnapshotSummary.TOTAL_RECORDS_PROP))).isPresent();
+    return kept.history()
+        .current()
+        .filter(commit -> !"0".equals(commit.summary().get(SnapshotSummary.TOTAL_RECORDS_PROP)))
+        .isPresent();
   }
 
   @Override
