@@ -7,7 +7,6 @@ import io.icelift.run.EtlV2MainRunner;
 import io.icelift.run.RunListener;
 import io.icelift.server.launch.RowProblems;
 import io.icelift.server.launch.RowsFile;
-import io.icelift.spark.SparkEngine;
 import io.icelift.store.ConfigStore;
 import io.icelift.store.TaskRows;
 import java.io.IOException;
@@ -40,9 +39,11 @@ public final class CheckRowsCommand implements Action {
     try (ConfigStore store = workspace.openStore()) {
       TaskRows rows = RowsFile.read(file, store.datasources());
       try (Engine engine = workspace.newEngine(store, rows.main(), "check")) {
-        invocation.console().printJson(check(workspace.newRunner(store, engine, RunListener.NONE), engine, rows));
+        invocation
+            .console()
+            .printJson(check(workspace.newRunner(store, engine, RunListener.NONE), engine, rows));
       }
-return 0;
+      return 0;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

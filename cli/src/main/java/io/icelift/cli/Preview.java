@@ -27,7 +27,9 @@ final class Preview {
     try (ConfigStore store = workspace.openStore()) {
       TaskRows rows = file == null ? store.read(mainCode) : unsaved(file, mainCode, store);
       try (Engine engine = workspace.newEngine(store, rows.main(), "plan " + mainCode)) {
-if (engine instanceof SparkEngine spark) { spark.startInBackground(); }
+        if (engine instanceof SparkEngine spark) {
+          spark.startInBackground();
+        }
         return work.apply(workspace.newPreviews(engine), rows);
       }
     }

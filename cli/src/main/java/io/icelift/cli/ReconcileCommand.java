@@ -1,8 +1,8 @@
 package io.icelift.cli;
 
-import io.icelift.engine.Engine;
 import io.icelift.cli.output.ReconcileReport;
 import io.icelift.engine.Cancellation;
+import io.icelift.engine.Engine;
 import io.icelift.reconcile.ReconcileRequest;
 import io.icelift.reconcile.Reconciliation;
 import io.icelift.run.RunListener;
@@ -91,8 +91,11 @@ final class ReconcileCommand implements Action {
     Workspace workspace = invocation.workspace();
     Cancellation cancellation = invocation.cancelOnSignal();
     try (ConfigStore store = workspace.openStore()) {
-try (Engine engine = workspace.newEngine(store, store.read(mainCode).main(), "reconcile " + mainCode)) {
-if (engine instanceof SparkEngine spark) { spark.startInBackground(); }
+      try (Engine engine =
+          workspace.newEngine(store, store.read(mainCode).main(), "reconcile " + mainCode)) {
+        if (engine instanceof SparkEngine spark) {
+          spark.startInBackground();
+        }
         Reconciliation result =
             workspace
                 .newRunner(store, engine, new RunListener() {})

@@ -1,8 +1,5 @@
 package io.icelift.cli;
 
-import io.icelift.engine.Engine;
-import io.icelift.config.MainTask;
-import io.icelift.config.MainRow;
 import static java.util.Objects.requireNonNull;
 
 import io.icelift.alert.Alerts;
@@ -10,7 +7,10 @@ import io.icelift.cli.output.Progress;
 import io.icelift.cli.output.RangeReport;
 import io.icelift.cli.output.RunReport;
 import io.icelift.cli.output.SetValues;
+import io.icelift.config.MainRow;
+import io.icelift.config.MainTask;
 import io.icelift.engine.Cancellation;
+import io.icelift.engine.Engine;
 import io.icelift.run.BizDates;
 import io.icelift.run.RunRequest;
 import io.icelift.run.RunResult;
@@ -83,7 +83,8 @@ final class RunCommand implements Action {
     }
     Alerts alerts = new Alerts(workspace.settings().alertWebhook());
     try (SparkEngine engine = workspace.newEngine(mainCode)) {
-      // Without a Trino, Spark need not wait for the task's row. YARN fails an application that has no Spark.
+      // Without a Trino, Spark need not wait for the task's row. YARN fails an application that has
+      // no Spark.
       boolean onYarn = new Submission(System.getProperties()).isYarnCluster();
       if (workspace.settings().trino() == null || onYarn) {
         engine.startInBackground();
@@ -105,8 +106,10 @@ final class RunCommand implements Action {
                 print(outcome.runs().stream().map(RunReport::of).toList(), range);
                 return new DriverAttempt.Verdict(outcome.exitStatus(), outcome.explanation());
               });
-      if (onYarn && verdict.exitStatus() == 0) { var unused = engine.identifier(); }
-Optional.ofNullable(verdict.message()).ifPresent(invocation::failedWith);
+      if (onYarn && verdict.exitStatus() == 0) {
+        var unused = engine.identifier();
+      }
+      Optional.ofNullable(verdict.message()).ifPresent(invocation::failedWith);
       return verdict.exitStatus();
     }
   }
@@ -148,11 +151,14 @@ Optional.ofNullable(verdict.message()).ifPresent(invocation::failedWith);
         Progress progress = Progress.on(invocation.console()).telling(runIds)) {
       MainRow main = store.read(mainCode).main();
       // One that is switched off needs no engine.
-      try (Engine trino = MainTask.parse(main).flatMap(unused -> workspace.trinoFor(store, main)).orElse(null)) {
+      try (Engine trino =
+          MainTask.parse(main).flatMap(unused -> workspace.trinoFor(store, main)).orElse(null)) {
         if (trino == null) {
           engine.startInBackground();
         }
-        return workspace.newRunner(store, trino == null ? engine : trino, progress).run(request, cancellation);
+        return workspace
+            .newRunner(store, trino == null ? engine : trino, progress)
+            .run(request, cancellation);
       }
     }
   }

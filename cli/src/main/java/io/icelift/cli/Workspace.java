@@ -1,13 +1,8 @@
 package io.icelift.cli;
 
-import io.icelift.error.Fault;
-import io.icelift.trino.TrinoEngine;
-import io.icelift.settings.TrinoSettings;
-import io.icelift.store.Ledger;
-import io.icelift.store.Codes;
-import java.util.Optional;
 import io.icelift.config.MainRow;
 import io.icelift.engine.Engine;
+import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.lake.KerberosLogin;
 import io.icelift.lineage.delivery.Receiver;
@@ -22,9 +17,13 @@ import io.icelift.run.Previews;
 import io.icelift.run.ProcessorRegistry;
 import io.icelift.run.RunListener;
 import io.icelift.settings.Settings;
+import io.icelift.settings.TrinoSettings;
 import io.icelift.spark.SparkEngine;
 import io.icelift.spark.SparkVersion;
+import io.icelift.store.Codes;
 import io.icelift.store.ConfigStore;
+import io.icelift.store.Ledger;
+import io.icelift.trino.TrinoEngine;
 import java.io.UncheckedIOException;
 import java.net.MalformedURLException;
 import java.net.URL;
@@ -33,6 +32,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** One set of settings, and the parts that commands build from it. */
 final class Workspace {
@@ -123,7 +123,10 @@ final class Workspace {
     }
     TrinoSettings trino = settings.trino();
     if (trino == null) {
-      throw new IceliftException(Fault.USAGE, "Main task %s has engine_type TRINO, and the settings name no Trino. Add trino: {url: \"jdbc:trino://host:8080\", user: etl}.".formatted(main.mainCode()));
+      throw new IceliftException(
+          Fault.USAGE,
+          "Main task %s has engine_type TRINO, and the settings name no Trino. Add trino: {url: \"jdbc:trino://host:8080\", user: etl}."
+              .formatted(main.mainCode()));
     }
     return Optional.of(new TrinoEngine(trino, settings.timezone(), new Ledger(store)));
   }
@@ -136,7 +139,8 @@ final class Workspace {
   }
 
   EtlV2MainRunner newRunner(ConfigStore store, Engine engine, RunListener listener) {
-    return new EtlV2MainRunner(store, withLedger(engine, store), processors(), settings.timezone(), listener)
+    return new EtlV2MainRunner(
+            store, withLedger(engine, store), processors(), settings.timezone(), listener)
         .reportingTo(receivers(store));
   }
 

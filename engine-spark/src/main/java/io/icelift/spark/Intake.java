@@ -1,8 +1,7 @@
 package io.icelift.spark;
 
-import io.icelift.lake.LakeTarget;
 import io.icelift.engine.LoadPlan;
-import io.icelift.lake.StoredCutoff;
+import io.icelift.lake.LakeTarget;
 import io.icelift.lake.maintain.Cutoff;
 import io.icelift.lake.row.RowMapping;
 import io.icelift.lake.row.RowScope;

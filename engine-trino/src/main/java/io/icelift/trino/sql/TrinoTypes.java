@@ -32,7 +32,9 @@ public final class TrinoTypes {
    */
   public static Optional<Type> parse(String name, IntSupplier ids) {
     // Trino does not quote the names of a row's fields, so only plain ones can be told from types.
-    return name.matches("[\\p{L}\\p{Nd}_ ,()]+") ? Optional.ofNullable(new TrinoTypes(name, ids).type()) : Optional.empty();
+    return name.matches("[\\p{L}\\p{Nd}_ ,()]+")
+        ? Optional.ofNullable(new TrinoTypes(name, ids).type())
+        : Optional.empty();
   }
 
   public static boolean isInstant(Type type) {
@@ -117,8 +119,10 @@ public final class TrinoTypes {
       }
       parts.add(NestedField.optional(ids.getAsInt(), name, type));
     } while (words.is(position, ","));
-    if (!words.is(position++, ")")) { return null; }
-NestedField first = parts.get(0);
+    if (!words.is(position++, ")")) {
+      return null;
+    }
+    NestedField first = parts.get(0);
     return switch (kind) {
       case "array" -> Types.ListType.ofOptional(first.fieldId(), first.type());
       case "map" ->
