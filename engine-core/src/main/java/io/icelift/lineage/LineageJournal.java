@@ -123,9 +123,10 @@ public final class LineageJournal implements AutoCloseable {
       if (subTask != null && subTask.status() == Status.SUCCEEDED) {
         List<Edge.Detail> now =
             Edge.of(run.mainCode(), subTask.subCode(), report.flows(), report.sql());
-        List<Edge> current = now.stream().map(Edge.Detail::edge).toList();
         String code = Codes.fold(subTask.subCode());
         List<Edge> before = edges.getOrDefault(code, List.of());
+        List<Edge> current = new ArrayList<>(now.stream().map(Edge.Detail::edge).toList());
+        before.stream().filter(edge -> report.leftAsItWas(edge.target())).forEach(current::add);
         Set<String> known = ids(before);
         Set<String> kept = ids(current);
         before.stream().filter(edge -> !kept.contains(edge.id())).forEach(gone::add);

@@ -26,6 +26,13 @@ public record Report(
     flows = List.copyOf(flows);
   }
 
+  /** Whether its SQL names this target but gave it no rows, as when a table to create exists. */
+  boolean leftAsItWas(Dataset target) {
+    return sql != null
+        && outputs.stream().map(Dataset::folded).anyMatch(target.folded()::equals)
+        && flows.stream().map(flow -> flow.target().folded()).noneMatch(target.folded()::equals);
+  }
+
   /** One that names no table. */
   public static Report bare(RunRow run, @Nullable SubRunRow subTask) {
     return new Report(run, subTask, Set.of(), Set.of(), List.of(), null);

@@ -16,7 +16,9 @@ import io.icelift.lineage.delivery.Receiver;
 import io.icelift.store.Codes;
 import io.icelift.store.ConfigStore;
 import io.icelift.store.RunDetail;
+import io.icelift.store.RunKind;
 import io.icelift.store.RunRow;
+import io.icelift.store.RunSummary;
 import io.icelift.store.Status;
 import io.icelift.store.SubRunRow;
 import java.time.Instant;
@@ -32,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 /** Reports a run's progress to its lineage. */
 final class RunLineage implements AutoCloseable {
   private static final int LONGEST_SQL = 64_000;
+  private static final int MOST_UNREPORTED_RUNS = 20;
 
   private final LineageJournal journal;
   private final RunRow run;
@@ -39,7 +42,7 @@ final class RunLineage implements AutoCloseable {
   private final Map<Integer, Trace> traces = new ConcurrentHashMap<>();
 
   /**
-   * @param last the run before this one, whose end is reported too if it was killed
+   * @param last the run before this one
    */
   RunLineage(
       ConfigStore store,
@@ -49,7 +52,9 @@ final class RunLineage implements AutoCloseable {
       List<SubTaskParser.Parsed> enabled,
       RunScope scope) {
     Optional<RunDetail> killed =
-        last.filter(it -> it.status() == Status.KILLED && !it.dryRun() && !receivers.isEmpty())
+        last.filter(it -> !receivers.isEmpty())
+            .flatMap(it -> lastReported(store, it))
+            .filter(it -> it.status() == Status.KILLED)
             .flatMap(it -> store.history().find(it.runId()));
     this.run = run;
     this.journal =
@@ -93,6 +98,11 @@ final class RunLineage implements AutoCloseable {
     trace.flows().forEach(flow -> outputs.add(flow.target()));
     if (trace.flows().isEmpty()) {
       addNamed(step.task(), inputs, outputs);
+    } else if (step.task().config().customSql() instanceof CustomSql.Statements) {
+      Set<String> traced = outputs.stream().map(Dataset::folded).collect(toSet());
+      datasets(step.task().writes()).stream()
+          .filter(table -> !traced.contains(table.folded()))
+          .forEach(outputs::add);
     }
     journal.record(
         new Report(run, outcome, inputs, outputs, trace.flows(), sql(trace, step.task().config())));
@@ -106,6 +116,20 @@ final class RunLineage implements AutoCloseable {
   @Override
   public void close() {
     journal.close();
+  }
+
+  private static Optional<RunRow> lastReported(ConfigStore store, RunRow last) {
+    return isReported(last)
+        ? Optional.of(last)
+        : store.history().latestOf(last.mainCode(), MOST_UNREPORTED_RUNS).stream()
+            .map(RunSummary::run)
+            .filter(RunLineage::isReported)
+            .findFirst();
+  }
+
+  /** Receivers hear of no undo, repair or dry run. */
+  private static boolean isReported(RunRow run) {
+    return run.kind() == RunKind.RUN && !run.dryRun();
   }
 
   private void reportKilled(RunDetail killed) {

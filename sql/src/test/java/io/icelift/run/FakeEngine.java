@@ -26,6 +26,7 @@ import io.icelift.engine.WritePermit;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.lineage.Dataset;
+import io.icelift.lineage.Flow;
 import io.icelift.lineage.Provenance;
 import io.icelift.maintain.Maintenance;
 import io.icelift.maintain.MaintenanceResult;
@@ -55,6 +56,9 @@ final class FakeEngine implements Engine {
   final List<String> writes = new CopyOnWriteArrayList<>();
 
   final List<String> statements = new CopyOnWriteArrayList<>();
+
+  /** What every sub-task says that its statements wrote. */
+  volatile List<Flow> statementFlows = List.of();
 
   /** What happens while a sub-task stages or publishes, by sub code. */
   final Map<String, Consumer<Cancellation>> onStage = new ConcurrentHashMap<>();
@@ -121,6 +125,11 @@ final class FakeEngine implements Engine {
       onStage.getOrDefault(code, it -> {}).accept(cancellation);
       statements.add(sql);
       writes.add(code);
+    }
+
+    @Override
+    public List<Flow> statementFlows() {
+      return statementFlows;
     }
 
     @Override

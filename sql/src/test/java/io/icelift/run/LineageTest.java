@@ -6,8 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.icelift.config.Datasources;
 import io.icelift.engine.Cancellation;
 import io.icelift.engine.Threads;
+import io.icelift.lineage.Dataset;
+import io.icelift.lineage.Flow;
 import io.icelift.lineage.LineageGraph;
 import io.icelift.lineage.LineageService;
+import io.icelift.lineage.Provenance;
 import io.icelift.lineage.Report;
 import io.icelift.lineage.delivery.Couriers;
 import io.icelift.lineage.delivery.Delivery;
@@ -17,6 +20,7 @@ import io.icelift.migration.OnConfigServers;
 import io.icelift.store.ConfigStore;
 import io.icelift.store.LineageStore;
 import io.icelift.store.Outbox;
+import io.icelift.store.RunKind;
 import io.icelift.store.RunRow;
 import io.icelift.store.Status;
 import io.icelift.testkit.Server;
@@ -24,6 +28,7 @@ import java.net.ConnectException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
@@ -116,6 +121,39 @@ class LineageTest {
   }
 
   @Test
+  void aTableThatIsCreatedOnceKeepsItsEdges() {
+    try (RunnerFixture task = new RunnerFixture(Server.H2)) {
+      String create = "CREATE TABLE lake.x.%s AS SELECT * FROM lake.ods.a";
+      task.sub("s", "source_table = NULL", "target_table = NULL");
+      LineageService lineage = new LineageService(task.store);
+
+      createNew(task, create.formatted("one"), "one");
+      createNew(task, create.formatted("one"));
+      assertThat(steps(lineage.around("a", 1))).containsExactly("1 lake.ods.a lake.x.one");
+      createNew(task, create.formatted("one") + ";" + create.formatted("two"), "two");
+      assertThat(lineage.edges()).hasSize(2);
+      createNew(task, create.formatted("two"));
+      assertThat(steps(lineage.around("a", 1))).containsExactly("1 lake.ods.a lake.x.two");
+    }
+  }
+
+  @Test
+  void aKilledRunIsReportedPastAnUndoAndAKilledUndoIsNot() {
+    try (RunnerFixture task = new RunnerFixture(Server.H2)) {
+      task.sub("a").run();
+      task.database.execute("UPDATE t_etl_v2_run SET status = 'RUNNING'");
+      recordKilledUndo(task);
+      run(task);
+      assertThat(receiver.got).startsWith("m KILLED", "m RUNNING");
+
+      receiver.got.clear();
+      recordKilledUndo(task);
+      run(task);
+      assertThat(receiver.got).startsWith("m RUNNING");
+    }
+  }
+
+  @Test
   void aRunEndsWhileItsReceiverHangsAndTheNextOneCatchesUp() {
     try (RunnerFixture task = new RunnerFixture(Server.H2)) {
       CountDownLatch answers = new CountDownLatch(1);
@@ -195,6 +233,21 @@ class LineageTest {
 
   private void run(RunnerFixture task) {
     task.runner().reportingTo(List.of(receiver)).run(RunRequest.of("m"), new Cancellation());
+  }
+
+  /** Runs a script in which only these tables do not exist yet. */
+  private static void createNew(RunnerFixture task, String script, String... tables) {
+    Provenance from = Provenance.ofTables(Set.of(new Dataset(List.of("lake", "ods", "a"))));
+    task.engine.statementFlows =
+        Stream.of(tables).map(it -> new Flow(new Dataset(List.of("lake", "x", it)), from)).toList();
+    set(task, "s", "custom_sql = '" + script + "'");
+    assertThat(task.run().status()).isEqualTo(Status.SUCCEEDED);
+  }
+
+  private static void recordKilledUndo(RunnerFixture task) {
+    task.database.execute(
+        "UPDATE t_etl_v2_run SET kind = '%s', status = 'RUNNING' WHERE run_id = '%s'"
+            .formatted(RunKind.UNDO, task.run().runId()));
   }
 
   private Delivery deliver(ConfigStore store) {
