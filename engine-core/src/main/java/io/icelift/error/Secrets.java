@@ -2,11 +2,14 @@ package io.icelift.error;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.Collection;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Keeps credentials out of text that leaves the process. */
 public final class Secrets {
@@ -83,10 +86,18 @@ public final class Secrets {
 
   /** Masks registered secrets and the credentials in any URL. */
   public static String redact(String text) {
+    return redact(text, List.of());
+  }
+
+  /** As {@link #redact(String)}, with more values that count as secrets in this text alone. */
+  public static String redact(String text, Collection<String> more) {
     String masked = text;
     // Longest first: one secret may contain another.
     for (String secret :
-        KNOWN.stream().sorted(Comparator.comparing(String::length).reversed()).toList()) {
+        Stream.concat(KNOWN.stream(), more.stream())
+            .filter(it -> it.length() >= SHORTEST_MASKED_ANYWHERE)
+            .sorted(Comparator.comparing(String::length).reversed())
+            .toList()) {
       masked = masked.replace(secret, MASK);
     }
     return redactUrls(masked);

@@ -63,7 +63,9 @@ final class RunEvents {
         spec.newRunFacetsBuilder().put("icelift", details(report));
     String error = subTask == null ? run.error() : subTask.error();
     if (error != null) {
-      facets.errorMessage(spec.newErrorMessageRunFacet(Secrets.redactSql(error), "JAVA", null));
+      // An engine's error quotes the SQL with its variables filled in.
+      String masked = Secrets.redactSql(Secrets.redact(error, run.parameters().values()));
+      facets.errorMessage(spec.newErrorMessageRunFacet(masked, "JAVA", null));
     }
     if (subTask != null) {
       facets.parent(

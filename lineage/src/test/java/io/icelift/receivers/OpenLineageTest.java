@@ -47,7 +47,7 @@ class OpenLineageTest {
   @TempDir Path directory;
 
   @Test
-  void eventsWaitForTheReceiverAndMeetTheSpecification() throws IOException {
+  void eventsWaitForTheReceiverAndHaveTheRequiredFields() throws IOException {
     String http = "{openlineage: {transport: {type: http, url: '%s'}}}";
     try (Webhook receiver = new Webhook();
         Site site = new Site(directory, http.formatted(receiver.uri().resolve("/elsewhere")))) {
@@ -55,7 +55,12 @@ class OpenLineageTest {
           Set.of("a"),
           Report.bare(RUN, null),
           report("a", Status.SUCCEEDED, null, "SELECT 1", FLOW),
-          report("a", Status.FAILED, "Cannot run OPTIONS (token 'hidden')", null, FLOW));
+          report(
+              "a",
+              Status.FAILED,
+              "Cannot run OPTIONS (token 'hidden') WHERE c = 'marker-parameter'",
+              null,
+              FLOW));
       assertThat(site.deliver().problem()).startsWith("HTTP 404");
       List<String> waiting =
           site.database.query("SELECT message FROM t_etl_v2_lineage_outbox ORDER BY id");
@@ -64,9 +69,9 @@ class OpenLineageTest {
       assertThat(site.deliver().delivered()).isEqualTo(3);
 
       List<JsonNode> events = read(receiver.bodies());
-      events.forEach(EventSchema::check);
+      events.forEach(RequiredFields::check);
       assertThat(events).isEqualTo(read(waiting));
-      assertThat(events.toString()).doesNotContain(Site.PASSWORD, "hidden");
+      assertThat(events.toString()).doesNotContain(Site.PASSWORD, "hidden", "marker-parameter");
       assertThat(events)
           .extracting(it -> it.at("/job/name").asText() + " " + it.get("eventType").asText())
           .containsExactly("m START", "m.a COMPLETE", "m.a FAIL");

@@ -39,7 +39,7 @@ final class Site implements AutoCloseable {
           RunKind.RUN,
           7,
           LocalDate.of(2024, 5, 1),
-          Map.of(),
+          Map.of("customer", "marker-parameter"),
           List.of(),
           false,
           false,
