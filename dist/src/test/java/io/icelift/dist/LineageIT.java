@@ -2,16 +2,20 @@ package io.icelift.dist;
 
 import static io.icelift.dist.harness.Deployment.PASSWORD;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.icelift.dist.harness.Artifacts;
 import io.icelift.dist.harness.Command;
 import io.icelift.dist.harness.Deployment;
 import io.icelift.dist.harness.Outcome;
+import io.icelift.dist.harness.Running;
 import io.icelift.testkit.Installed;
 import io.icelift.testkit.OpenMetadataStandIn;
 import io.icelift.testkit.Webhook;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -60,6 +64,41 @@ class LineageIT {
           .containsPattern(
               "2 +crm.\\w+.orders.amount +iceberg.ods.orders.amount +shop/orders +identity")
           .containsPattern("1 +iceberg.dw.totals.total +iceberg.dw.best.top +shop/best +identity");
+    }
+  }
+
+  @Test
+  void serveDeliversWhatARunLeftBehind(@TempDir Path directory) throws Exception {
+    try (Deployment deployment = Deployment.create(directory);
+        Webhook receiver = new Webhook()) {
+      String settings = Files.readString(deployment.settingsFile());
+      String lineage = "lineage: {openlineage: {transport: {type: http, url: '%s'}}}";
+      deployment.addSetting(lineage.formatted(receiver.uri().resolve("/elsewhere")));
+      deployment.addDatasource("crm", deployment.database());
+      deployment.addMainTask("shop", "crm");
+      deployment
+          .database()
+          .execute(
+              "CREATE TABLE orders (id INT PRIMARY KEY)",
+              """
+              INSERT INTO t_etl_v2_sub (main_code, sub_code, source_table, target_table)
+              VALUES ('shop', 'orders', 'orders', 'iceberg.ods.orders')""");
+      assertThat(deployment.icelift("run", "shop").run().assertStatus(0).stderr())
+          .contains("waits in the outbox (4)");
+
+      Files.writeString(deployment.settingsFile(), settings + lineage.formatted(receiver.uri()));
+      try (Running server = deployment.icelift("serve", "--port", 0, "--json").start()) {
+        server.awaitJson();
+        await()
+            .atMost(Duration.ofMinutes(2))
+            .until(
+                () ->
+                    deployment
+                        .database()
+                        .query("SELECT id FROM t_etl_v2_lineage_outbox")
+                        .isEmpty());
+      }
+      assertThat(receiver.bodies()).hasSize(4).last().asString().contains("COMPLETE");
     }
   }
 
