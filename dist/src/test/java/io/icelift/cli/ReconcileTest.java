@@ -281,6 +281,36 @@ class ReconcileTest {
         .hasMessageContaining("engine_type TRINO, and reconcile");
   }
 
+  @Test
+  void namesNoRowOfATableThatWasFilledWithoutTheMasks() {
+    orders("orders", 2);
+    SITE.sql(
+        "CREATE TABLE %s AS SELECT 9 AS id, '13812345678' AS status"
+            .formatted(SITE.name("orders")));
+    SITE.addSub("orders", "options", "{mask: {status: phone}, columns: [status]}");
+
+    Reconciliation found = compare();
+
+    assertThat(ReconcileReport.of(found)).doesNotContain("13812345678");
+    assertThat(found.subTasks().get(0).error()).contains("under other masks");
+  }
+
+  @Test
+  void aRepairDoesNotMoveATableToAnotherDate() {
+    orders("orders", 200);
+    SITE.addSub("orders", "custom_sql", "ts < ${biz_date}");
+    SITE.run(on(2));
+
+    Reconciliation repair =
+        reconcile(
+            new ReconcileRequest(
+                SITE.main, List.of(), on(3).bizDate(), Map.of(), true, false, 10, false));
+
+    assertThat(SITE.rows("count(*)", "orders")).containsExactly("143");
+    assertThat(repair.subTasks().get(0).error()).contains("--biz-date 2024-05-02");
+    assertThat(only(repair()).outcome()).isEqualTo(Outcome.EQUAL);
+  }
+
   /** Rows are ten minutes apart, from 1 May 2024 on. */
   private static void orders(String table, int rows) {
     SITE.source.execute(

@@ -7,7 +7,9 @@ import io.icelift.engine.LoadPlan;
 import io.icelift.engine.LoadState;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
+import java.time.LocalDate;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the plan of a sub-task's next load into that of a comparison. */
 public final class ComparisonPlanner {
@@ -26,7 +28,7 @@ public final class ComparisonPlanner {
       throw runFirst("There is no table " + next.target().name() + " yet");
     }
     // The report would name rows by values that are now to be hidden.
-    if (next.target().hasRows() && !now.masks().equals(old == null ? now.masks() : old.masks())) {
+    if (next.target().hasRows() && !isMaskedAlike(stored, now)) {
       throw runFirst("The rows of " + next.target().name() + " were loaded under other masks");
     }
     if (next.coverage().compared().isEmpty()) {
@@ -52,11 +54,27 @@ public final class ComparisonPlanner {
               + change.get()
               + ", which is for a run to follow and not for a repair");
     }
+    LocalDate held = old == null ? null : old.bizDate();
+    if (held != null && !held.equals(now.bizDate())) {
+      throw new IceliftException(
+          Fault.CONFIG,
+          "%s holds biz_date %s, and only a run can move it to another. Repair it with --biz-date %s."
+              .formatted(next.target().name(), held, held));
+    }
     return new ComparisonPlan(
         next,
         judgesExtra,
         shown,
         new LoadState(next.state().runId(), next.state().configVersion(), stored.watermark(), old));
+  }
+
+  /** Rows that something else has loaded count as clear, until a set watermark vouches for them. */
+  private static boolean isMaskedAlike(@Nullable LoadState stored, LoadState.Definition now) {
+    if (stored == null) {
+      return now.masks().isEmpty();
+    }
+    LoadState.Definition old = stored.definition();
+    return old == null || old.masks().equals(now.masks());
   }
 
   private static IceliftException runFirst(String cause) {
