@@ -3,12 +3,14 @@ package io.icelift.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import io.icelift.alert.Alerts;
+import io.icelift.cli.output.RangeReport;
 import io.icelift.cli.output.RelayedProgress;
 import io.icelift.cli.output.RunReport;
 import io.icelift.config.MainTask;
 import io.icelift.engine.Cancellation;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
+import io.icelift.run.BizDates;
 import io.icelift.server.launch.Launch;
 import io.icelift.server.launch.SubmittedRuns;
 import io.icelift.server.launch.SubmittedRuns.Ending;
@@ -17,6 +19,7 @@ import io.icelift.store.ConfigStore;
 import io.icelift.store.Status;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** {@code icelift run}, where the settings name a cluster that only spark-submit can reach. */
 record RemoteRun(Invocation invocation, Workspace workspace, Cancellation cancellation) {
@@ -28,7 +31,7 @@ record RemoteRun(Invocation invocation, Workspace workspace, Cancellation cancel
    *
    * @param arguments those of {@code run}, for the driver
    */
-  Optional<Result> submit(String mainCode, List<String> arguments) {
+  Optional<Result> submit(String mainCode, List<String> arguments, @Nullable BizDates range) {
     Settings settings = workspace.settings();
     Alerts alerts = new Alerts(settings.alertWebhook());
     boolean alerted = false;
@@ -42,7 +45,15 @@ record RemoteRun(Invocation invocation, Workspace workspace, Cancellation cancel
       alerted = ending.reported();
       if (ending.fault() != null) {
         String run = ending.lastRunId() == null ? "" : "Run " + ending.lastRunId() + ": ";
-        throw new IceliftException(ending.fault(), run + ending.message());
+        // --resume, which the message may advise, would finish only the day that broke off.
+        String rest =
+            range == null
+                ? ""
+                : RangeReport.of(range, reports(store, mainCode, ending))
+                    .advice()
+                    .map(" "::concat)
+                    .orElse("");
+        throw new IceliftException(ending.fault(), run + ending.message() + rest);
       }
       List<RunReport> reports = reports(store, mainCode, ending);
       if (ending.exitStatus() != 0

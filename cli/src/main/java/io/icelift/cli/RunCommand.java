@@ -75,7 +75,8 @@ final class RunCommand implements Action {
     Cancellation cancellation = invocation.cancelOnSignal();
     if (invocation.host() == Host.STANDALONE && workspace.settings().spark().needsSubmit()) {
       Optional<RemoteRun.Result> remote =
-          new RemoteRun(invocation, workspace, cancellation).submit(mainCode, driversArguments());
+          new RemoteRun(invocation, workspace, cancellation)
+              .submit(mainCode, driversArguments(), range);
       if (remote.isPresent()) {
         print(remote.get().reports(), range);
         return remote.get().exitStatus();

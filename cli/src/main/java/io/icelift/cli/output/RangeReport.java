@@ -6,6 +6,7 @@ import io.icelift.run.BizDates;
 import io.icelift.store.Status;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,8 +30,12 @@ public record RangeReport(List<RunReport> runs, @Nullable String datesLeft) {
             .map(
                 run -> (run.bizDate() == null ? "" : "Business date " + run.bizDate() + "\n") + run)
             .collect(joining("\n\n"))
-        + (datesLeft == null
-            ? ""
-            : "\n\nThe range is unfinished. Go on with --biz-date " + datesLeft);
+        + advice().map("\n\n"::concat).orElse("");
+  }
+
+  /** Empty if no day is left. */
+  public Optional<String> advice() {
+    return Optional.ofNullable(datesLeft)
+        .map("The range is unfinished. Go on with --biz-date "::concat);
   }
 }
