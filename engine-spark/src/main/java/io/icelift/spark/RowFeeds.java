@@ -159,8 +159,12 @@ final class RowFeeds {
     if (flagged) {
       cells.add(functions.expr("CASE WHEN (" + condition + ") THEN TRUE ELSE FALSE END"));
     }
-    return cursors(
+    Dataset<Row> result =
         (condition == null || flagged ? all : all.where(condition))
-            .select(cells.toArray(Column[]::new)));
+            .select(cells.toArray(Column[]::new));
+    if (condition != null && rules.hidesValues()) {
+      MaskedQueries.refuseSpills(result, condition);
+    }
+    return cursors(result);
   }
 }

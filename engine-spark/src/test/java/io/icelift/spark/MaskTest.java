@@ -175,7 +175,30 @@ class MaskTest extends LoadTestBase {
     assertHides(
         job.sql("SELECT id, born, reflect('java.lang.Long', 'parseLong', id) AS n FROM ${source}"),
         "NumberFormatException");
+    source.execute(
+        "CREATE FUNCTION vet(t TEXT) RETURNS BOOLEAN AS $$ BEGIN RAISE 'bad %', t; END $$ LANGUAGE plpgsql");
+    assertHides(job.sql("vet(id)"), "P0001");
     assertHides(job.sql(null).option("column_types", "{n: int}"), "n = 'many'");
+  }
+
+  @Test
+  void keepsClearValuesOutOfWhatFunctionsRaise() throws IOException {
+    assertHides(people(Server.MYSQL).sql("UUID_TO_BIN(email) IS NULL"), "HY000, error 1411");
+  }
+
+  @Test
+  void refusesAConditionForWhichSparkWouldShuffleClearRows() throws IOException {
+    Job clear = people(Server.MYSQL).option("mask", "null");
+    clear.run();
+    Job job =
+        new Job(source, "masked")
+            .set("source_table", clear.target())
+            .option("mask", "{phone: phone}");
+
+    assertFails(Fault.CONFIG, job.sql("id IN (SELECT id FROM shop.people)")::run)
+        .hasMessageContaining("local disks");
+    job.sql("id = 'a'").run();
+    assertThat(job.rows("phone")).containsExactly("138****5678");
   }
 
   private static void assertHides(Job job, String expected) {

@@ -150,17 +150,24 @@ record ScanQuery(
                 : "."));
   }
 
-  /** A server's data exceptions quote the value that it could not work with. */
+  /** Without the value that the server could not work with, if that may be a masked one. */
   SQLException showable(SQLException failure) {
     String state = String.valueOf(failure.getSQLState());
-    return hidesValues && state.startsWith("22")
+    return hidesValues && mayQuoteValue(state, String.valueOf(failure.getMessage()))
         ? new SQLException(
             "the server refused a value, SQLSTATE "
                 + state
+                + (failure.getErrorCode() == 0 ? "" : ", error " + failure.getErrorCode())
                 + ". Its message is left out because of the mask",
             state,
             failure.getErrorCode())
         : failure;
+  }
+
+  /** Data exceptions, what a stored function raises, and some of MySQL's unclassified errors. */
+  private static boolean mayQuoteValue(String state, String message) {
+    return Stream.of("22", "45", "P0").anyMatch(state::startsWith)
+        || (state.equals("HY000") && message.contains("'"));
   }
 
   private String shown(ResultSet results, int position) throws SQLException {
