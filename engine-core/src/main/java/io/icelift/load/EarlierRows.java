@@ -1,5 +1,6 @@
 package io.icelift.load;
 
+import io.icelift.column.Mask;
 import io.icelift.config.WriteMode;
 import io.icelift.engine.LoadState;
 import io.icelift.engine.ShardedSource;
@@ -12,6 +13,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.Types;
+import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,10 +43,26 @@ record EarlierRows(
     if (columns == null || (last == null && !holdsUnknownRows)) {
       return List.of();
     }
-    String changed =
-        String.join(
-            ", ", Masks.changed(before == null ? Map.of() : before.masks(), input, columns));
-    return changed.isEmpty() ? List.of() : List.of(afterChangedMasks(changed, mode));
+    List<String> changed =
+        Masks.changed(before == null ? Map.of() : before.masks(), input, columns);
+    if (input.config().options().replaceWhere() != null) {
+      changed.forEach(name -> requireText(Columns.find(columns, name).orElseThrow()));
+    }
+    return changed.isEmpty()
+        ? List.of()
+        : List.of(afterChangedMasks(String.join(", ", changed), mode));
+  }
+
+  /** The refresh of a part keeps the table's types, so asking for one would lead nowhere. */
+  private void requireText(NestedField column) {
+    Mask mask = input.config().options().columnOptions().masks().get(Columns.fold(column.name()));
+    if (mask != null && mask.givesText() && !column.type().equals(Types.StringType.get())) {
+      throw Masks.problem(
+          column.name(),
+          mask,
+          "gives text, but the column is %s in %s, of which this load replaces only a part. Drop it there with ALTER TABLE ... DROP COLUMN, which loses its earlier values, or load into a new table."
+              .formatted(column.type(), target.name()));
+    }
   }
 
   /**

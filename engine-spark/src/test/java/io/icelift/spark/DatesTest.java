@@ -37,6 +37,22 @@ class DatesTest extends LoadTestBase {
   }
 
   @Test
+  void tellsHowToMaskANumberThatEarlierDaysHold() {
+    Job job =
+        table(Server.MYSQL, "people", "id INT PRIMARY KEY, phone BIGINT")
+            .set("write_mode", "snapshot");
+    source.execute("INSERT INTO people VALUES (1, 13812345678)");
+    job.forced();
+
+    job.on(today.toString()).option("mask", "{phone: phone}");
+    assertFails(Fault.CONFIG, job::fullRefresh).hasMessageContaining("DROP COLUMN");
+    TestLake.sql("ALTER TABLE " + job.target() + " DROP COLUMN phone");
+    job.run();
+
+    assertThat(job.rows("phone")).containsExactlyInAnyOrder("NULL", "138****5678");
+  }
+
+  @Test
   void snapshotsUnderADateAsTextBesideAnotherSubTask() {
     Job east = orders(Server.POSTGRESQL);
     Job west = new Job(source, "orders").set("sub_code", "west").beside(east);
