@@ -6,6 +6,7 @@ import io.icelift.check.CheckResult.Verdict;
 import io.icelift.config.Check;
 import io.icelift.config.TableName;
 import io.icelift.config.TaskOptions;
+import io.icelift.config.WriteMode;
 import io.icelift.engine.LoadPlan;
 import io.icelift.engine.Matching;
 import io.icelift.engine.Prospect;
@@ -26,9 +27,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
 import java.util.function.LongFunction;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.util.DateTimeUtil;
+import org.jspecify.annotations.Nullable;
 
 /** A load's checks: puts their questions to a {@link Prospect}, and gives the verdicts. */
 public final class CheckSuite {
@@ -44,19 +47,33 @@ public final class CheckSuite {
   private final List<Check> checks;
   private final boolean masks;
   private final ZoneId zone;
+  private final @Nullable String scope;
+  private final boolean snapshot;
+  private final boolean hadRows;
+  private final Supplier<Stream<String>> snapshots;
 
   /**
    * Fits the checks to what the plan makes of its target.
    *
    * @param syntax the engine's
+   * @param snapshots asked only of a snapshot: its scope and those of earlier days, latest first
    * @throws IceliftException of {@link Fault#CONFIG} if one of them does not fit
    */
   public CheckSuite(
-      LoadPlan plan, TaskOptions options, Variables variables, SqlSyntax syntax, ZoneId zone) {
+      LoadPlan plan,
+      TaskOptions options,
+      Variables variables,
+      SqlSyntax syntax,
+      ZoneId zone,
+      Supplier<Stream<String>> snapshots) {
     this.table = plan.target().name();
     this.columns = plan.schemaChange().result();
     this.masks = plan.rules().hidesValues();
     this.zone = zone;
+    this.scope = plan.scope();
+    this.snapshot = plan.mode() == WriteMode.SNAPSHOT;
+    this.hadRows = plan.target().hasRows();
+    this.snapshots = snapshots;
     List<String> key =
         plan.matching() instanceof Matching.ByKey upsert
             ? upsert.key()
@@ -105,8 +122,9 @@ public final class CheckSuite {
     return "Checks passed: " + (checks.size() - warned.size()) + " of " + checks.size() + ".";
   }
 
-  /** Takes one of {@link #checks}. */
-  public CheckResult judge(Check check, Prospect prospect) {
+  /** Takes one of {@link #checks}. Each day of a snapshot is a whole copy, and is judged alone. */
+  public CheckResult judge(Check check, Prospect whole) {
+    Prospect prospect = snapshot ? inScope(whole) : whole;
     Check.Rule rule = check.rule();
     if (rule instanceof Check.NotNull notNull) {
       String column = notNull.column();
@@ -129,7 +147,7 @@ public final class CheckSuite {
           count -> Words.count(count, "value") + " in more than one row.");
     }
     if (rule instanceof Check.RowCount limits) {
-      return rowCount(check, limits, prospect);
+      return rowCount(check, limits, prospect.rows(), whole);
     }
     if (rule instanceof Check.Freshness freshness) {
       return freshness(check, freshness, prospect);
@@ -150,8 +168,23 @@ public final class CheckSuite {
     }
   }
 
-  private static CheckResult rowCount(Check check, Check.RowCount limits, Prospect prospect) {
-    long rows = prospect.rows();
+  private Prospect inScope(Prospect whole) {
+    return scope == null ? whole : whole.within(scope);
+  }
+
+  /** A new day replaces nothing, so it is held against the last day that has rows. */
+  private long lastSnapshotRows(Prospect whole) {
+    return hadRows
+        ? snapshots
+            .get()
+            .mapToLong(day -> whole.within(day).rowsBefore())
+            .filter(rows -> rows > 0)
+            .findFirst()
+            .orElse(0)
+        : 0;
+  }
+
+  private CheckResult rowCount(Check check, Check.RowCount limits, long rows, Prospect whole) {
     List<String> breaches = new ArrayList<>();
     if (limits.min() != null && rows < limits.min()) {
       breaches.add("below the min of " + Words.number(limits.min()));
@@ -161,12 +194,19 @@ public final class CheckSuite {
     }
     BigDecimal maxDrop = limits.maxDrop();
     if (maxDrop != null) {
-      long before = prospect.rowsBefore();
+      // Among all the rows that a load cannot touch, its own losses would not show.
+      boolean narrower = scope != null && !snapshot;
+      long before = snapshot ? lastSnapshotRows(whole) : inScope(whole).rowsBefore();
+      long after = narrower ? inScope(whole).rows() : rows;
       BigDecimal allowed = maxDrop.multiply(BigDecimal.valueOf(before)).movePointLeft(2);
-      if (BigDecimal.valueOf(before - rows).compareTo(allowed) > 0) {
+      if (BigDecimal.valueOf(before - after).compareTo(allowed) > 0) {
         breaches.add(
-            "down %s from %s, and max_drop is %s%%"
-                .formatted(Words.percent(before - rows, before), Words.number(before), maxDrop));
+            "down %s from %s%s, and max_drop is %s%%"
+                .formatted(
+                    Words.percent(before - after, before),
+                    Words.number(before),
+                    narrower ? " within replace_where" : "",
+                    maxDrop));
       }
     }
     breaches.add(0, Words.rows(rows));

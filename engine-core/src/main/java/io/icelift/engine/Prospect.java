@@ -22,6 +22,11 @@ public interface Prospect {
     public static final Finding NOTHING = new Finding(0, Sample.NONE);
   }
 
+  /**
+   * Only the rows, with and without the load, that meet a condition like {@link LoadPlan#scope}.
+   */
+  Prospect within(String scope);
+
   /** How many rows the target has without the load. */
   long rowsBefore();
 

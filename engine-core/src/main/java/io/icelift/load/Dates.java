@@ -1,5 +1,6 @@
 package io.icelift.load;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.icelift.EtlSubTaskConfig;
@@ -15,16 +16,27 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 
 /** What the business date means for a snapshot, and for a replace. */
 final class Dates {
   private static final String COLUMN = "dt";
+  private static final int DAYS_LOOKED_BACK = 100;
   private static final String BIZ_DATE = "${biz_date}";
   private static final Pattern BIZ_DATE_AS_TEXT =
       Pattern.compile("(?i)\\$\\{biz_date:yyyy[-/]?MM[-/]?dd}");
 
   private Dates() {}
+
+  /** The scopes of a snapshot and of those on the days before it, latest first. */
+  static Stream<String> recentScopes(EtlSubTaskConfig config, RunContext run) {
+    String scope = requireNonNull(asScopedReplace(config).options().replaceWhere());
+    return IntStream.rangeClosed(0, DAYS_LOOKED_BACK)
+        .mapToObj(days -> new Variables(run.bizDate().minusDays(days), run.parameters()))
+        .map(variables -> variables.fill(scope, config.syntax()));
+  }
 
   /**
    * A snapshot spelt out: it adds the date as a column, partitions by it, and replaces that date.

@@ -230,7 +230,12 @@ public final class Loader implements IEngineSession, AutoCloseable {
         plan,
         config.options(),
         new CheckSuite(
-            plan, config.options(), run.variables(), engine.type().syntax(), run.zone()));
+            plan,
+            config.options(),
+            run.variables(),
+            engine.type().syntax(),
+            run.zone(),
+            () -> Dates.recentScopes(config, run)));
   }
 
   List<String> statementsOf(String sql) {

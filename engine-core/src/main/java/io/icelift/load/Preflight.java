@@ -1,11 +1,13 @@
 package io.icelift.load;
 
 import io.icelift.EtlSubTaskConfig;
+import io.icelift.config.Check;
 import io.icelift.config.CustomSql;
 import io.icelift.config.SourceRef;
 import io.icelift.config.SubTaskParser;
 import io.icelift.config.TableName;
 import io.icelift.config.TaskKey;
+import io.icelift.engine.Prospect;
 import io.icelift.error.Problem;
 import io.icelift.sql.SqlSyntax;
 import io.icelift.sql.Value;
@@ -90,6 +92,18 @@ public final class Preflight {
         scope.text(),
         scope.statements().stream().map(sql -> "SELECT 1 WHERE (" + sql + ")").toList(),
         scope.problem());
+  }
+
+  /** The query of each {@code sql} check. */
+  public List<Sql> checkQueries(EtlSubTaskConfig config) {
+    Variables variables = run.variables().with(Check.TARGET, new Value.Name(Prospect.VIEW));
+    List<Sql> queries = new ArrayList<>();
+    for (Check check : config.options().checks()) {
+      if (check.rule() instanceof Check.Sql sql) {
+        queries.add(fill("options.checks", List.of(sql.query()), variables, config.syntax()));
+      }
+    }
+    return queries;
   }
 
   /** Deletes that would hit another sub-task's rows. */

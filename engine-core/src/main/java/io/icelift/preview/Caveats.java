@@ -33,6 +33,13 @@ final class Caveats {
     if (plan.rows().deletesLeftOut()) {
       caveats.add(
           "A source row that the " + sqlOf(plan) + " leaves out is also deleted from the target.");
+      if (plan.matching() instanceof Matching.ByKey upsert
+          && !upsert.keyIsSourceKey()
+          && !upsert.version().isEmpty()
+          && plan.target().hasRows()) {
+        caveats.add(
+            "A key goes if its latest row is left out, even if an earlier one is kept. The run may delete more than is counted here.");
+      }
     }
     if (isIncremental(plan) && !syncsDeletes(plan)) {
       caveats.add("A row that is deleted from the source stays in the target.");
@@ -56,15 +63,14 @@ final class Caveats {
       warnings.add("The " + sqlOf(plan) + " keeps none of " + Words.rows(inWindow) + ".");
     }
     long deleted = counts.deleted();
+    long loaded = counts.kept() - counts.aged();
     if (plan.clears()) {
       double notable = counts.estimated() ? NOTABLE_ESTIMATED_LOSS : NOTABLE_LOSS;
-      if (deleted > 0 && (double) (deleted - counts.kept()) >= (double) deleted * notable) {
+      if (deleted > 0 && (double) (deleted - loaded) >= (double) deleted * notable) {
         warnings.add(
             "It would replace %s with %s%s."
                 .formatted(
-                    Words.rows(deleted),
-                    counts.estimated() ? "about " : "",
-                    Words.number(counts.kept())));
+                    Words.rows(deleted), counts.estimated() ? "about " : "", Words.number(loaded)));
       }
     } else if (deleted > 0 && (double) deleted >= (double) counts.targetRows() * NOTABLE_LOSS) {
       warnings.add(
@@ -74,7 +80,7 @@ final class Caveats {
                   Words.rows(counts.targetRows()),
                   Words.percent(deleted, counts.targetRows())));
     }
-    if (plan.clears() && counts.kept() == 0 && deleted > 0 && !load.options().allowEmpty()) {
+    if (plan.clears() && loaded == 0 && deleted > 0 && !load.options().allowEmpty()) {
       warnings.add("With no row to load, the run would refuse that: allow_empty is not set.");
     }
     return warnings;

@@ -4,6 +4,7 @@ import io.icelift.check.CheckResult;
 import io.icelift.check.CheckResult.Verdict;
 import io.icelift.check.Words;
 import io.icelift.config.Check;
+import io.icelift.config.WriteMode;
 import io.icelift.engine.EngineTask;
 import io.icelift.engine.LoadPlan;
 import io.icelift.engine.Matching;
@@ -105,7 +106,9 @@ public final class Sampler {
     return rehearsal.rows().rows().size() < limit
         && !Rehearsal.cutsSource(plan.rows())
         && rowsAreFinal()
-        && (!plan.target().hasRows() || (plan.clears() && plan.scope() == null));
+        && (!plan.target().hasRows()
+            || plan.mode() == WriteMode.SNAPSHOT
+            || (plan.clears() && plan.scope() == null));
   }
 
   private boolean isLoaded(String column) {

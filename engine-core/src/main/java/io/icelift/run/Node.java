@@ -3,9 +3,12 @@ package io.icelift.run;
 import static java.util.Objects.requireNonNull;
 
 import io.icelift.store.Codes;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -63,6 +66,14 @@ final class Node {
           .filter(table -> !task.writes().contains(table))
           .forEach(table -> node.need(tables.get(table)));
     }
+    // A check may well look at a table that is made from its own, or whose check looks back.
+    for (Node node : nodes) {
+      requireNonNull(node.task).consulted().stream()
+          .sorted()
+          .map(tables::get)
+          .filter(table -> table != null && !table.waitsFor(node))
+          .forEach(node::need);
+    }
     nodes.addAll(tables.values());
     return nodes;
   }
@@ -92,6 +103,18 @@ final class Node {
 
   Set<String> writes() {
     return task == null ? Set.of() : task.writes();
+  }
+
+  private boolean waitsFor(Node other) {
+    Set<Node> seen = new HashSet<>();
+    Deque<Node> open = new ArrayDeque<>(needs);
+    while (!open.isEmpty() && !seen.contains(other)) {
+      Node next = open.remove();
+      if (seen.add(next)) {
+        open.addAll(next.needs);
+      }
+    }
+    return seen.contains(other);
   }
 
   private void need(@Nullable Node other) {

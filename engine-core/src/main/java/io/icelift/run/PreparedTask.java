@@ -1,5 +1,7 @@
 package io.icelift.run;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.icelift.SubTaskProcessor;
 import io.icelift.config.MainTask;
 import io.icelift.config.SubTaskParser;
@@ -79,7 +81,7 @@ record PreparedTask(
                     .map(Node::name)
                     .distinct()
                     .toList(),
-                sub.reads(),
+                Stream.concat(sub.reads().stream(), sub.consulted().stream()).collect(toSet()),
                 sub.writes()));
       }
     }

@@ -22,10 +22,13 @@ final class RowTables {
   private static final Pattern QUALIFIED_NAME =
       Pattern.compile("(?<![\\p{L}\\p{Nd}_])" + PART + "(?:\\." + PART + "){2,9}");
   private static final Pattern QUERY_START = Pattern.compile("(?i)[\\s(]*SELECT\\b");
+  private static final String TOO_DEEP =
+      "too deeply nested for the engine's parser. Simplify the SQL.";
 
   private final Engine engine;
   private final Set<String> reads = new HashSet<>();
   private final Set<String> writes = new HashSet<>();
+  private final Set<String> consulted = new HashSet<>();
   private final List<Problem> problems = new ArrayList<>();
 
   /** Throws whatever the engine fails with that is not the row's fault. */
@@ -54,6 +57,8 @@ final class RowTables {
       }
     }
     parse(preflight.replaceWhere(config));
+    preflight.checkQueries(config).forEach(this::consult);
+    consulted.removeAll(writes);
   }
 
   Set<String> reads() {
@@ -62,6 +67,10 @@ final class RowTables {
 
   Set<String> writes() {
     return writes;
+  }
+
+  Set<String> consulted() {
+    return consulted;
   }
 
   List<Problem> problems() {
@@ -77,6 +86,19 @@ final class RowTables {
       }
       problems.add(new Problem("custom_sql", yaml, e.getMessage()));
       guessWrites(yaml);
+    }
+  }
+
+  /** A query that does not parse is left to its check, which may only warn. */
+  private void consult(Preflight.Sql query) {
+    try {
+      engine.tablesOf(query.statements()).reads().forEach(table -> consulted.add(table.folded()));
+    } catch (IceliftException e) {
+      if (e.fault() != Fault.CONFIG) {
+        throw e;
+      }
+    } catch (StackOverflowError e) {
+      problems.add(new Problem(query.column(), query.text(), TOO_DEEP));
     }
   }
 
@@ -100,7 +122,7 @@ final class RowTables {
       }
       refusal = e.getMessage();
     } catch (StackOverflowError e) {
-      refusal = "too deeply nested for the engine's parser. Simplify the SQL.";
+      refusal = TOO_DEEP;
     }
     // Otherwise it may be the placeholder that does not parse.
     if (sql.problem() == null) {

@@ -98,7 +98,8 @@ final class Validator {
         processor,
         problems.stream().map(Validator::redacted).distinct().toList(),
         tables.reads(),
-        tables.writes());
+        tables.writes(),
+        tables.consulted());
   }
 
   private boolean neverLoads(EtlSubTaskConfig config) {

@@ -177,7 +177,8 @@ class OrderingTest {
             null,
             null,
             null);
-    return new SubTask(PARSER.parse(row).config(), null, List.of(), tables(reads), tables(writes));
+    return new SubTask(
+        PARSER.parse(row).config(), null, List.of(), tables(reads), tables(writes), Set.of());
   }
 
   private static Set<String> tables(String list) {

@@ -34,12 +34,16 @@ import org.apache.iceberg.relocated.com.google.common.collect.Iterators;
 import org.apache.spark.api.java.JavaRDD;
 import org.jspecify.annotations.Nullable;
 
-/** Counts what a load would read and delete. Of its columns it reads at most the key. */
+/**
+ * Counts what a load would read and delete. Of its columns it reads at most the key, and the one
+ * that aging goes by.
+ */
 final class ForecastJob {
   private static final long FEWEST_ROWS_ESTIMATED = 1_000_000;
 
   private final LoadPlan plan;
   private final RowMapping mapping;
+  private final @Nullable RowScope aged;
   private final RowSet target;
   private final SparkJobs jobs;
   private final SparkPreview source;
@@ -49,12 +53,12 @@ final class ForecastJob {
   private final int parts;
   private final List<Kept<KeyTally>> readings = new ArrayList<>();
 
-  private record Count(int splits, long rows, long kept) {}
+  private record Count(int splits, long rows, long kept, long aged) {}
 
-  ForecastJob(
-      LoadPlan plan, RowMapping mapping, RowSet target, SparkJobs jobs, SparkPreview source) {
+  ForecastJob(LoadPlan plan, Intake intake, RowSet target, SparkJobs jobs, SparkPreview source) {
     this.plan = plan;
-    this.mapping = mapping;
+    this.mapping = intake.mapping();
+    this.aged = intake.aged();
     this.target = target;
     this.jobs = jobs;
     this.source = source;
@@ -81,15 +85,16 @@ final class ForecastJob {
 
   private Forecast of(Rows.Copy copy) {
     Window window = copy.window();
-    Rows narrow = new Rows.Copy(copy.source(), keyAsRead(), window, copy.condition(), false);
+    Rows narrow = new Rows.Copy(copy.source(), columnsRead(), window, copy.condition(), false);
     long estimate = estimate(copy.source());
     boolean flagged = copy.condition() != null;
     if (!flagged
+        && aged == null
         && key.isEmpty()
         && (window == null || window.isUnbounded())
         && estimate >= FEWEST_ROWS_ESTIMATED) {
       int splits = source.reading(narrow, feeds -> feeds.rows(false).getNumPartitions());
-      return new Forecast(splits, estimate, estimate, true, targetRows, deleted(narrow, false));
+      return new Forecast(splits, estimate, estimate, 0, true, targetRows, deleted(narrow, false));
     }
     Role dropped = copy.deletesLeftOut() ? Role.LEFT_OUT : null;
     Count count =
@@ -101,14 +106,15 @@ final class ForecastJob {
             flagged,
             Role.KEPT,
             dropped);
-    long deleted = deleted(narrow, dropped != null && count.kept() < count.rows());
-    return new Forecast(count.splits(), count.rows(), count.kept(), false, targetRows, deleted);
+    long deleted = deleted(narrow, dropped != null && count.kept() - count.aged() < count.rows());
+    return new Forecast(
+        count.splits(), count.rows(), count.kept(), count.aged(), false, targetRows, deleted);
   }
 
   private Forecast of(Rows.Query query) {
     SourceTable table = query.source();
     Rows narrow =
-        new Rows.Query(query.sql(), table, query.shape(), keyAsRead(), query.window(), false);
+        new Rows.Query(query.sql(), table, query.shape(), columnsRead(), query.window(), false);
     boolean leavesOut = query.deletesLeftOut() && !key.isEmpty();
     Count window = null;
     if (leavesOut) {
@@ -132,6 +138,7 @@ final class ForecastJob {
         window == null ? null : window.splits(),
         window == null ? null : window.rows(),
         given.kept(),
+        given.aged(),
         false,
         targetRows,
         deleted(narrow, leavesOut));
@@ -206,7 +213,8 @@ final class ForecastJob {
       Role kept,
       @Nullable Role dropped) {
     KeyTally.Rules rules =
-        new KeyTally.Rules(mapping.only(columns), hashed, flagged, kept, dropped);
+        new KeyTally.Rules(
+            mapping.only(columns), hashed, flagged, kept, dropped, kept == Role.KEPT ? aged : null);
     int cut = parts;
     Rdds.Step<Iterator<RowCursor>, Iterator<Serializable>> step =
         cursor -> {
@@ -223,18 +231,25 @@ final class ForecastJob {
     return new Count(
         splits.size(),
         splits.stream().mapToLong(KeyTally::rows).sum(),
-        splits.stream().mapToLong(KeyTally::kept).sum());
+        splits.stream().mapToLong(KeyTally::kept).sum(),
+        splits.stream().mapToLong(KeyTally::aged).sum());
   }
 
   private boolean syncsDeletes() {
     return presence != Matching.Presence.ASSUMED;
   }
 
-  /** The key's columns that come from the source or the query, and are not added. */
-  private Schema keyAsRead() {
+  /**
+   * The columns of the key and of aging that come from the source or the query, and are not added.
+   */
+  private Schema columnsRead() {
     Schema read = plan.rows().schema();
     return Columns.project(
-        read, key.stream().filter(name -> Columns.find(read, name).isPresent()).toList());
+        read,
+        Stream.concat(key.stream(), aged == null ? Stream.empty() : aged.columns().stream())
+            .distinct()
+            .filter(name -> Columns.find(read, name).isPresent())
+            .toList());
   }
 
   private List<String> loadedOf(Rows rows) {

@@ -58,7 +58,7 @@ final class SparkPreview {
   }
 
   Forecast forecast() {
-    return new ForecastJob(plan, intake.mapping(), before, jobs, this).run();
+    return new ForecastJob(plan, intake, before, jobs, this).run();
   }
 
   Rehearsal rehearse(int limit) {

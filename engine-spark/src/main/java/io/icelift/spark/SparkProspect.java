@@ -10,7 +10,9 @@ import io.icelift.lake.inspect.Hashes;
 import io.icelift.lake.inspect.Repeats;
 import io.icelift.lake.inspect.RowPart;
 import io.icelift.lake.inspect.RowSet;
+import io.icelift.lake.inspect.ScopedRows;
 import io.icelift.lake.row.Bytes;
+import io.icelift.lake.row.RowScope;
 import io.icelift.lake.row.ValueConversions;
 import io.icelift.lake.write.Delta;
 import io.icelift.load.Columns;
@@ -93,6 +95,18 @@ final class SparkProspect implements Prospect {
               }
             });
     return rows.iterator();
+  }
+
+  @Override
+  public Prospect within(String condition) {
+    RowScope scope = jobs.run(STEP, () -> sql.scope(condition, columns));
+    return new SparkProspect(
+        jobs,
+        sql,
+        feeds,
+        columns,
+        new ScopedRows(before, columns, scope),
+        new ScopedRows(after, columns, scope));
   }
 
   @Override

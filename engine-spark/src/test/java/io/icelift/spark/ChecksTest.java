@@ -104,6 +104,42 @@ class ChecksTest extends LoadTestBase {
     assertFails(Fault.DATA, job::run).hasMessageEndingWith("id = 2, rows = 2");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"${biz_date}", "${biz_date:yyyyMMdd}"})
+  void aSnapshotIsJudgedAloneAndAgainstTheOneBeforeIt(String date) {
+    Job job =
+        orders(Server.MYSQL)
+            .set("write_mode", "snapshot")
+            .option("add_columns", "{dt: '" + date + "'}");
+    source.execute("INSERT INTO orders VALUES (1, NULL, NOW()), (2, 'a', NULL), (3, 'a', NULL)");
+    job.option("checks", "[{row_count: {max_drop: 20%}}]").on("2024-03-01").forced();
+
+    source.execute("UPDATE orders SET status = 'a'", "INSERT INTO orders VALUES (4, 'a', NULL)");
+    job.option(
+        "checks",
+        "[{unique: id}, {not_null: status}, {row_count: {min: 3, max: 4, max_drop: 20%}}, {freshness: {ts: 48h}}, {sql: 'SELECT id FROM ${target} GROUP BY id HAVING count(*) > 1'}]");
+    job.on("2024-03-02").forced();
+
+    source.execute("DELETE FROM orders WHERE id < 3");
+    assertFails(Fault.DATA, job.on("2024-03-05")::forced)
+        .hasMessageContainingAll(
+            "fail 2 of 5", "2 rows, below the min of 3, down 50.0% from 4,", "Check freshness");
+  }
+
+  @Test
+  void maxDropGoesByTheRowsWithinReplaceWhere() {
+    Job job = orders(Server.POSTGRESQL);
+    source.execute("INSERT INTO orders SELECT n, 'a', NULL FROM generate_series(1, 100) n");
+    job.run();
+    job.option("replace_where", "id <= 10")
+        .option("checks", "[{row_count: {min: 50, max_drop: 20%}}]");
+
+    assertFails(Fault.DATA, job.sql("id <= 2")::run)
+        .hasMessageEndingWith(
+            "92 rows, down 80.0% from 10 within replace_where, and max_drop is 20%.");
+    assertThat(job.sql("id <= 8").run().rowsWritten()).isEqualTo(8);
+  }
+
   @Test
   void freshnessGoesByTheLatestValueThatStaysAndIsNoPlaceholder() {
     LocalDateTime now = LocalDateTime.now(TestLake.ZONE).truncatedTo(ChronoUnit.SECONDS);

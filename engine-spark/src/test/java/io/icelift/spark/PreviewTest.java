@@ -79,7 +79,7 @@ class PreviewTest extends LoadTestBase {
     job.option("sync_deletes", "true").run();
     SubTaskPlan routine = plan(job).subTasks().get(0);
     assertThat(routine.warnings()).isEmpty();
-    assertThat(routine.loads().get(0).counts()).isEqualTo(new Forecast(1, 1L, 1, false, 8, 0));
+    assertThat(routine.loads().get(0).counts()).isEqualTo(new Forecast(1, 1L, 1, 0, false, 8, 0));
     assertThat(routine.loads().get(0).window()).isEqualTo(job.run().window().toString());
 
     source.execute("DELETE FROM orders WHERE id = 3");
@@ -87,7 +87,7 @@ class PreviewTest extends LoadTestBase {
     SubTaskPlan mistyped = plan(job.sql(start + "status = 'X'")).subTasks().get(0);
 
     assertThat(files()).isEqualTo(files);
-    assertThat(mistyped.loads().get(0).counts()).isEqualTo(new Forecast(1, 9L, 2, false, 8, 8));
+    assertThat(mistyped.loads().get(0).counts()).isEqualTo(new Forecast(1, 9L, 2, 0, false, 8, 8));
     assertThat(mistyped.warnings())
         .containsExactly(
             "This incremental load would read the whole source.",
@@ -109,10 +109,52 @@ class PreviewTest extends LoadTestBase {
 
     SubTaskPlan sub = plan(job).subTasks().get(0);
 
-    assertThat(sub.loads().get(0).counts()).isEqualTo(new Forecast(1, 10L, 0, false, 10, 4));
+    assertThat(sub.loads().get(0).counts()).isEqualTo(new Forecast(1, 10L, 0, 0, false, 10, 4));
     assertThat(sub.warnings())
         .hasSize(3)
         .startsWith("The condition keeps none of 10 rows.", "It would replace 4 rows with 0.");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"''", "'SELECT * FROM ${source} WHERE '"})
+  void rowsThatAgingLeavesOutReplaceNothing(String start) {
+    Job job = tenOrders(Server.MYSQL);
+    source.execute("UPDATE orders SET ts = NOW() WHERE id > 8");
+    job.run();
+    job.aging().option("time_field", "ts").option("retain", "30d").process();
+
+    SubTaskPlan sub = plan(job.sql(start + "id < 10")).subTasks().get(0);
+
+    assertThat(sub.loads().get(0).counts()).isEqualTo(new Forecast(1, 10L, 9, 8, false, 2, 2));
+    assertThat(sub.warnings()).containsExactly("It would replace 2 rows with 1.");
+    assertThat(job.run().rowsWritten()).isEqualTo(1);
+  }
+
+  @Test
+  void admitsThatItDoesNotTellTheVersionsOfAKeyApart() {
+    Job job = tenOrders(Server.MYSQL).incr("ts").set("key_fields", "status");
+    job.run();
+    assertThat(plan(job.sql("id < 10")).subTasks().get(0).caveats())
+        .anyMatch(caveat -> caveat.contains("may delete more"));
+    assertThat(job.run().rowsDeleted()).isEqualTo(1);
+  }
+
+  @Test
+  void aCheckWaitsForTheTablesThatItReadsUnlessTheyWaitForIt() {
+    tenOrders(Server.MYSQL);
+    String lake = "iceberg." + source.name() + ".";
+    String check =
+        "[{sql: 'SELECT id FROM ${target} ANTI JOIN " + lake + "%s USING (id)', severity: %s}]";
+    TaskPlan plan =
+        plan(
+            sub("a").set("source_table", "orders").option("checks", check.formatted("b", "fail")),
+            sub("b").set("source_table", "orders").option("checks", check.formatted("c", "warn")),
+            sub("c").set("source_table", lake + "b"));
+
+    assertThat(plan.subTasks())
+        .as(plan.toString())
+        .map(sub -> sub.subCode() + " " + sub.outlook() + " " + sub.after())
+        .containsExactly("b READY []", "a READY [b]", "c READY [b]");
   }
 
   @Test

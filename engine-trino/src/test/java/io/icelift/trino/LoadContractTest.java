@@ -207,6 +207,7 @@ class LoadContractTest extends SiteTestBase {
     site.run("daily");
     site.sql("INSERT INTO ~.daily (id, status, ts, dt) VALUES (1, 'old', NULL, DATE '2020-01-01')");
     write("orders", "1 b 02");
+    site.set("daily", "options", "checks: [{unique: id}, {row_count: {max: 1, max_drop: 0%}}]");
     site.run("daily");
     assertThat(site.rows("daily", "status, dt"))
         .containsExactlyInAnyOrder("old|2020-01-01", "b|" + LocalDate.now(Site.ZONE).minusDays(1));

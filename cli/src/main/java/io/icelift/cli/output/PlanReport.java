@@ -119,6 +119,9 @@ public final class PlanReport {
           "the condition keeps %s and drops %s"
               .formatted(Words.number(counts.kept()), Words.number(inWindow - counts.kept())));
     }
+    if (counts.aged() > 0) {
+      parts.add("aging leaves out " + Words.number(counts.aged()));
+    }
     return String.join("; ", parts);
   }
 

@@ -33,7 +33,6 @@ final class Changes {
   private final Incoming incoming;
   private final String staged;
   private final String range;
-  private final Schema present;
   private final String cells;
   private final Matching.@Nullable ByKey upsert;
 
@@ -47,7 +46,6 @@ final class Changes {
     this.incoming = incoming;
     this.staged = staged;
     this.range = range;
-    this.present = requireNonNullElse(plan.target().schema(), new Schema());
     this.cells = String.join(", ", incoming.cells());
     this.upsert = plan.matching() instanceof Matching.ByKey byKey ? byKey : null;
   }
@@ -69,7 +67,7 @@ final class Changes {
   /** A query of how many rows go, and are not replaced by a row of their key. */
   String withoutSuccessor() {
     return clearsRows()
-        ? "SELECT count(*) FROM %s WHERE %s".formatted(target(), incoming.scope())
+        ? "SELECT count(*) FROM %s WHERE %s".formatted(target(plan), incoming.scope())
         : "SELECT sum(gone) FROM (%s) WHERE NOT writes".formatted(decided());
   }
 
@@ -90,7 +88,7 @@ final class Changes {
     }
     String all = Sql.list(Columns.names(plan.schemaChange().result()), Sql::name);
     return "%s UNION ALL SELECT %s FROM %s t LEFT JOIN (SELECT * FROM (%s) WHERE NOT %s) s ON %s WHERE s.%s IS NULL"
-        .formatted(written(), all, target(), orders(), INSERTS, meeting("0"), INSERTS);
+        .formatted(written(), all, target(plan), orders(), INSERTS, meeting("0"), INSERTS);
   }
 
   /**
@@ -258,13 +256,14 @@ final class Changes {
                 Columns.names(incoming.columns()),
                 name -> Sql.name(name) + " AS " + incoming.cell(name)),
             Sql.holds(incoming.scope()),
-            target(),
+            target(plan),
             range,
             onlyInScope ? incoming.scope() : "TRUE");
   }
 
   /** The target with the columns that it is about to get. */
-  private String target() {
+  static String target(LoadPlan plan) {
+    Schema present = requireNonNullElse(plan.target().schema(), new Schema());
     return "(SELECT %s FROM %s)"
         .formatted(
             Sql.list(

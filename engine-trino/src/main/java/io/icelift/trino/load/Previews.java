@@ -54,6 +54,9 @@ public final class Previews {
         null,
         source instanceof TrinoSource table ? count(table.view(rows.window())) : null,
         count(incoming.read(false, UnaryOperator.identity())),
+        incoming.cutoff().isEmpty()
+            ? 0
+            : count("SELECT * FROM " + staged + " WHERE " + Kind.AGED.test()),
         false,
         plan.target().hasRows() ? count("SELECT * FROM " + Sql.name(plan.target().name())) : 0,
         mayDelete

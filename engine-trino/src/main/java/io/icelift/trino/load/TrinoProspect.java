@@ -27,10 +27,19 @@ final class TrinoProspect implements Prospect {
   private final Session session;
   private final Queries queries;
   private final LoadPlan plan;
+  private final String before;
+  private final String after;
   private final String with;
 
   /** Takes a query of rows, with all of the target's columns. */
   TrinoProspect(Session session, Queries queries, LoadPlan plan, String rows) {
+    this(session, queries, plan, Changes.target(plan), rows);
+  }
+
+  private TrinoProspect(
+      Session session, Queries queries, LoadPlan plan, String before, String after) {
+    this.before = before;
+    this.after = after;
     this.session = session;
     this.queries = queries;
     this.plan = plan;
@@ -42,7 +51,7 @@ final class TrinoProspect implements Prospect {
                         ? Sql.inZone(Sql.name(column.name()), session.zone()) + " AS "
                         : "")
                     + Sql.name(column.name()));
-    this.with = "WITH %s AS (SELECT %s FROM (%s)) ".formatted(VIEW, columns, rows);
+    this.with = "WITH %s AS (SELECT %s FROM (%s)) ".formatted(VIEW, columns, after);
   }
 
   /** The rows of a query, for people to read. */
@@ -65,10 +74,16 @@ final class TrinoProspect implements Prospect {
   }
 
   @Override
+  public Prospect within(String scope) {
+    String test = Words.zoned(scope, plan.schemaChange().result(), session.zone());
+    String only = "(SELECT * FROM (%s) WHERE (%s))";
+    return new TrinoProspect(
+        session, queries, plan, only.formatted(before, test), only.formatted(after, test));
+  }
+
+  @Override
   public long rowsBefore() {
-    return plan.target().hasRows()
-        ? session.count(STEP, "SELECT count(*) FROM " + Sql.name(plan.target().name()))
-        : 0;
+    return plan.target().hasRows() ? session.count(STEP, "SELECT count(*) FROM " + before) : 0;
   }
 
   @Override

@@ -6,10 +6,13 @@ import io.icelift.lake.row.Bytes;
 import io.icelift.lake.row.RowCodec;
 import io.icelift.lake.row.RowMapper;
 import io.icelift.lake.row.RowMapping;
+import io.icelift.lake.row.RowScope;
 import io.icelift.load.Columns;
 import java.io.Serializable;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.relocated.com.google.common.collect.AbstractIterator;
@@ -21,6 +24,7 @@ public final class KeyTally implements Serializable {
 
   private long rows;
   private long kept;
+  private long aged;
 
   /**
    * How to take a cursor's rows.
@@ -28,17 +32,27 @@ public final class KeyTally implements Serializable {
    * @param key empty to only count
    * @param flagged whether they end in the condition's answer
    * @param ifDropped null to make no hash of a row that the condition drops
+   * @param aged the rows that count as left out, though the condition keeps them
    */
   public record Rules(
-      RowMapping mapping, List<String> key, boolean flagged, Role ifKept, @Nullable Role ifDropped)
+      RowMapping mapping,
+      List<String> key,
+      boolean flagged,
+      Role ifKept,
+      @Nullable Role ifDropped,
+      @Nullable RowScope aged)
       implements Serializable {}
 
   /** The counts are complete once these have all been taken. */
   public Iterator<Long> hashes(RowCursor cursor, Rules rules) {
     Schema columns = rules.mapping().target();
     int flag = columns.columns().size();
+    RowScope old = rules.aged();
     int[] positions =
-        rules.key().stream().mapToInt(name -> Columns.position(columns, name)).toArray();
+        Stream.concat(rules.key().stream(), old == null ? Stream.empty() : old.columns().stream())
+            .mapToInt(name -> Columns.position(columns, name))
+            .toArray();
+    Predicate<StructLike> isAged = old == null ? row -> false : old.tester(columns);
     RowMapper mapper = new RowMapper(rules.mapping());
     RowCodec codec = new RowCodec(columns, rules.key());
     Bytes packed = new Bytes();
@@ -51,8 +65,16 @@ public final class KeyTally implements Serializable {
           rows++;
           kept += keeps ? 1 : 0;
           Role role = keeps ? rules.ifKept() : rules.ifDropped();
-          if (role != null && positions.length > 0) {
-            return role.mark(codec.write(mapper.mapOnly(row, positions), packed.clear()).hash());
+          if (role == null || positions.length == 0) {
+            continue;
+          }
+          StructLike mapped = mapper.mapOnly(row, positions);
+          if (keeps && isAged.test(mapped)) {
+            aged++;
+            role = Role.LEFT_OUT;
+          }
+          if (!rules.key().isEmpty()) {
+            return role.mark(codec.write(mapped, packed.clear()).hash());
           }
         }
         return endOfData();
@@ -62,6 +84,10 @@ public final class KeyTally implements Serializable {
 
   public long rows() {
     return rows;
+  }
+
+  public long aged() {
+    return aged;
   }
 
   public long kept() {
