@@ -42,6 +42,11 @@
       <artifactId>commons-text</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.cronutils</groupId>
+      <artifactId>cron-utils</artifactId>
+      <version>9.2.1</version>
+    </dependency>
+    <dependency>
       <groupId>io.icelift</groupId>
       <artifactId>icelift-testkit</artifactId>
       <scope>test</scope>

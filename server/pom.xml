@@ -32,11 +32,6 @@
       <version>1.10.0</version>
     </dependency>
     <dependency>
-      <groupId>com.cronutils</groupId>
-      <artifactId>cron-utils</artifactId>
-      <version>9.2.1</version>
-    </dependency>
-    <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-launcher_${scala.line}</artifactId>
       <version>${spark.version}</version>

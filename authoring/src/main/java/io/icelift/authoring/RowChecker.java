@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.icelift.config.Cells;
 import io.icelift.config.Check;
 import io.icelift.config.ConfigTable;
+import io.icelift.config.Cron;
 import io.icelift.config.DatasourceRow;
 import io.icelift.config.Datasources;
 import io.icelift.config.MainRow;
@@ -22,6 +23,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,6 +50,15 @@ public final class RowChecker {
    *     them
    */
   List<Finding> problems(TaskRows rows, List<SubRow> storedSubs) {
+    Cells cells = new Cells();
+    cells.parse("schedule_cron", rows.main().scheduleCron(), Cron::parse);
+    return Stream.concat(
+            cells.problems().stream().map(it -> Finding.of(Cells.trim(rows.main().mainCode()), it)),
+            problemsOfARun(rows, storedSubs).stream())
+        .toList();
+  }
+
+  private List<Finding> problemsOfARun(TaskRows rows, List<SubRow> storedSubs) {
     String mainCode = Cells.trim(rows.main().mainCode());
     MainRow main = ConfigTable.MAIN.with(rows.main(), "task_status", null);
     TaskRows filled =

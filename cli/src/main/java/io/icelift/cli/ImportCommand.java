@@ -39,6 +39,9 @@ final class ImportCommand extends AuthoringAction {
       description = "Delete the sub-tasks that the files lack, of the main tasks in them.")
   boolean prunes;
 
+  @Option(names = "--revert", description = "Let the files take back edits, as an old export does.")
+  boolean reverts;
+
   @Option(names = "--no-datasources", description = "Leave the datasources as they are.")
   boolean withoutDatasources;
 
@@ -93,6 +96,7 @@ final class ImportCommand extends AuthoringAction {
                     mainCode,
                     !withoutDatasources,
                     prunes,
+                    reverts,
                     expectedVersion),
                 saving.signature()));
   }

@@ -4,6 +4,7 @@ import io.icelift.authoring.ConfigEditor;
 import io.icelift.authoring.onboard.OnboardRequest;
 import io.icelift.authoring.onboard.Onboarding;
 import io.icelift.cli.output.SourceReport;
+import io.icelift.lake.Catalogs;
 import io.icelift.store.ConfigStore;
 import java.util.ArrayList;
 import java.util.List;
@@ -64,12 +65,15 @@ final class OnboardCommand extends AuthoringAction {
 
   @Override
   int run(Workspace workspace, ConfigStore store, ConfigEditor editor) {
-    Onboarding.Result result =
-        new Onboarding(store, editor, workspace.settings().timezone())
-            .onboard(
-                new OnboardRequest(sourceDb, mainCode, into, schema, tables, exclude, name),
-                saving.signature());
-    invocation.print(result, () -> SourceReport.of(result));
-    return result.edit().errors().isEmpty() ? 0 : 1;
+    workspace.logIn();
+    try (Catalogs catalogs = Catalogs.of(workspace.settings(), workspace.plugins())) {
+      Onboarding.Result result =
+          new Onboarding(store, editor, catalogs, workspace.settings().timezone())
+              .onboard(
+                  new OnboardRequest(sourceDb, mainCode, into, schema, tables, exclude, name),
+                  saving.signature());
+      invocation.print(result, () -> SourceReport.of(result));
+      return result.edit().errors().isEmpty() ? 0 : 1;
+    }
   }
 }

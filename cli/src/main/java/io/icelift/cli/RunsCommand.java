@@ -42,6 +42,7 @@ final class RunsCommand implements Action {
     }
     Workspace workspace = invocation.workspace();
     try (ConfigStore store = workspace.openStore()) {
+      Workspace.noteEdits(store, subject == null ? store.mainCodes() : List.of(subject));
       Optional<RunDetail> one = Optional.ofNullable(subject).flatMap(store.history()::find);
       if (one.isPresent()) {
         RunReport report = RunReport.of(one.get());

@@ -41,6 +41,7 @@ final class WatermarkShowCommand implements Action {
     Workspace workspace = invocation.workspace();
     try (ConfigStore store = workspace.openStore();
         Engine engine = workspace.newEngine(store, store.read(mainCode).main(), "watermark")) {
+      Workspace.noteEdits(store, List.of(mainCode));
       EtlV2MainRunner runner = workspace.newRunner(store, engine, RunListener.NONE);
       WatermarkList list =
           new WatermarkList(

@@ -22,6 +22,7 @@ import io.icelift.spark.SparkEngine;
 import io.icelift.spark.SparkVersion;
 import io.icelift.store.Codes;
 import io.icelift.store.ConfigStore;
+import io.icelift.store.ConfigVersions;
 import io.icelift.store.Ledger;
 import io.icelift.trino.TrinoEngine;
 import java.io.UncheckedIOException;
@@ -91,6 +92,15 @@ final class Workspace {
       // Flyway takes a second to start, so it is asked only now. Any other trouble stops it too.
       migrate();
       return ConfigStore.open(settings.configDb(), plugins);
+    }
+  }
+
+  /** For a command that only reads: edits made to these tasks in a SQL client become versions. */
+  static void noteEdits(ConfigStore store, List<String> mainCodes) {
+    try {
+      new ConfigVersions(store).current(mainCodes);
+    } catch (IceliftException e) {
+      // An account that may only read still gets its answer, and the next run makes the version.
     }
   }
 

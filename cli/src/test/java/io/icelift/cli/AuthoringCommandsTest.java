@@ -77,6 +77,28 @@ class AuthoringCommandsTest {
           .startsWith("{\"saved\":true,")
           .endsWith("\"versions\":{\"ods\":4}}\n");
       assertThat(icelift(0, "config", "export")).isEqualTo(yaml);
+      assertThat(icelift(1, "config", "import", file.toString()))
+          .contains("takes back", "--revert");
+      icelift(0, "config", "import", file.toString(), "--revert");
+    }
+  }
+
+  @Test
+  void listingRunsMakesAVersionOfAnEditInASqlClient() throws IOException {
+    try (ScratchDatabase config = Server.H2.newDatabase()) {
+      String settings =
+          "--config="
+              + Files.writeString(
+                  directory.resolve("icelift.yaml"),
+                  "{config_db: {url: '%s', user: %s}}".formatted(config.url(), config.user()));
+      Console console = new Console(new ByteArrayOutputStream(), new ByteArrayOutputStream());
+      assertThat(Icelift.run(console, settings, "init")).isZero();
+      config.execute("INSERT INTO t_etl_v2_main (main_code) VALUES ('ods')");
+
+      assertThat(Icelift.run(console, settings, "runs")).isZero();
+
+      assertThat(config.query("SELECT main_key, version FROM t_etl_v2_config_version"))
+          .containsExactly("ods|1");
     }
   }
 

@@ -35,6 +35,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Lays the rows of files over the stored ones, and saves all of them or none. */
@@ -54,6 +55,7 @@ public final class ConfigImport {
    * @param encoding null for UTF-8, or UTF-16 with a byte-order mark
    * @param mainCode the task of sub-tasks that name none, which is created if it is missing
    * @param prunes whether to delete the sub-tasks that the files lack, of the main tasks in them
+   * @param reverts whether the files may take edits back, as they may with an expected version
    * @param expectedVersion of the one main task in the files; null for whichever is current
    */
   public record Request(
@@ -63,6 +65,7 @@ public final class ConfigImport {
       @Nullable String mainCode,
       boolean withDatasources,
       boolean prunes,
+      boolean reverts,
       @Nullable Long expectedVersion) {}
 
   /** With a null signature, saves nothing. */
@@ -109,23 +112,28 @@ public final class ConfigImport {
 
     List<TaskVersion> current = new ConfigVersions(store).current(List.copyOf(byTask.keySet()));
     List<ConfigEdit.Task> tasks = new ArrayList<>();
+    Reverts reverts = new Reverts(new ConfigVersions(store), datasources);
     for (TaskVersion stored : current) {
-      tasks.add(
+      ConfigEdit.Task task =
           task(
-              stored,
-              requireNonNull(byTask.get(Codes.fold(stored.mainCode()))),
-              request,
-              warnings));
+              stored, requireNonNull(byTask.get(Codes.fold(stored.mainCode()))), request, warnings);
+      tasks.add(task);
+      if (!request.reverts() && request.expectedVersion() == null) {
+        reverts.search(stored, task);
+      }
     }
     EditResult result =
         editor.save(
             new Draft(tasks, datasources),
             current,
-            signature == null ? null : signature.after("Imported " + names));
+            signature == null || !reverts.found().isEmpty()
+                ? null
+                : signature.after("Imported " + names));
     return new EditResult(
             result.saved(),
             result.changes(),
-            placed(result.errors(), rows),
+            placed(
+                Stream.concat(result.errors().stream(), reverts.found().stream()).toList(), rows),
             placed(result.warnings(), rows),
             result.versions())
         .withWarnings(warnings);

@@ -47,7 +47,7 @@ record FileRow(
     return type.row(merged);
   }
 
-  private static @Nullable String plain(String column, @Nullable String cell) {
+  static @Nullable String plain(String column, @Nullable String cell) {
     String text = Cells.text(cell);
     return text == null ? null : column.equals("password") ? cell : text.replaceAll("\r+\n?", "\n");
   }

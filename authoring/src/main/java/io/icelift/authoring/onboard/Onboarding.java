@@ -6,6 +6,8 @@ import static java.util.stream.Collectors.joining;
 import io.icelift.authoring.ConfigEditor;
 import io.icelift.authoring.Draft;
 import io.icelift.authoring.EditResult;
+import io.icelift.authoring.Finding;
+import io.icelift.config.Cells;
 import io.icelift.config.ConfigTable;
 import io.icelift.config.Datasource;
 import io.icelift.config.MainRow;
@@ -16,6 +18,7 @@ import io.icelift.error.IceliftException;
 import io.icelift.error.Suggestions;
 import io.icelift.jdbc.SourceSurvey;
 import io.icelift.jdbc.dialect.TableOutline;
+import io.icelift.lake.Catalogs;
 import io.icelift.sql.SqlSyntax;
 import io.icelift.store.Codes;
 import io.icelift.store.ConfigEdit;
@@ -38,11 +41,13 @@ import org.jspecify.annotations.Nullable;
 public final class Onboarding {
   private final ConfigStore store;
   private final ConfigEditor editor;
+  private final Catalogs catalogs;
   private final ZoneId zone;
 
-  public Onboarding(ConfigStore store, ConfigEditor editor, ZoneId zone) {
+  public Onboarding(ConfigStore store, ConfigEditor editor, Catalogs catalogs, ZoneId zone) {
     this.store = store;
     this.editor = editor;
+    this.catalogs = catalogs;
     this.zone = zone;
   }
 
@@ -80,6 +85,7 @@ public final class Onboarding {
 
     TakenNames taken = new TakenNames(main, current.subs(), new ConfigVersions(store).allSubs());
     Set<TableOutline> loaded = taken.loadedFrom(source.name(), all, request.schema() == null);
+    Optional<LakeTables> lake = LakeTables.in(catalogs, Cells.trim(request.into()));
     List<SubRow> subs = new ArrayList<>(current.subs());
     List<Added> added = new ArrayList<>();
     List<String> present = new ArrayList<>();
@@ -103,6 +109,12 @@ public final class Onboarding {
         present.add(table.name());
       } else if (obstacle.isPresent()) {
         skipped.add(new Skipped(table.name(), obstacle.get()));
+      } else if (lake.isPresent() && lake.get().hasData(target)) {
+        skipped.add(
+            new Skipped(
+                table.name(),
+                target
+                    + " has data, which a load would overwrite; give this table another --name or --into, or write its row yourself"));
       } else {
         Added row =
             new Added(
@@ -123,6 +135,15 @@ public final class Onboarding {
             draft,
             added.isEmpty() ? List.of() : List.of(current),
             signature == null ? null : signature.after("Onboarded " + source.name()));
+    if (lake.isEmpty() && !added.isEmpty()) {
+      edit =
+          edit.withWarnings(
+              List.of(
+                  new Finding(
+                      request.into(),
+                      null,
+                      "the settings do not define this catalog, so its tables were not looked at. A run overwrites any that have the targets' names.")));
+    }
     return new Result(added, present, skipped, edit);
   }
 
@@ -152,6 +173,10 @@ public final class Onboarding {
   private static Optional<String> obstacle(TableOutline table, OnboardRequest request) {
     if (table.view() && !request.namesInFull(table.name())) {
       return Optional.of("a view; to load it, name it in --tables");
+    }
+    if (Codes.fold(table.name()).startsWith("t_etl_v2_") && !request.namesInFull(table.name())) {
+      return Optional.of(
+          "one of Icelift's own, which may hold passwords; to load it, name it in --tables");
     }
     return table.columns().isEmpty()
         ? Optional.of("the datasource's user may read none of its columns")

@@ -1,15 +1,17 @@
 package io.icelift.authoring.onboard;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
 
 import io.icelift.config.Cells;
 import io.icelift.config.ConfigTable;
+import io.icelift.config.CustomSql;
 import io.icelift.config.MainRow;
 import io.icelift.config.Names;
 import io.icelift.config.ShardPatterns;
 import io.icelift.config.SubRow;
 import io.icelift.jdbc.dialect.TableOutline;
+import io.icelift.sql.SqlScripts;
+import io.icelift.sql.SqlSyntax;
 import io.icelift.store.Codes;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -33,8 +35,7 @@ final class TakenNames {
     subs.forEach(sub -> codes.add(Codes.fold(sub.subCode())));
     for (SubRow sub : subsOfAllTasks) {
       // A row that reads nothing creates or maintains its target, and a load may join it.
-      if (Cells.text(sub.sourceTable()) != null
-          || requireNonNullElse(sub.customSql(), "").matches("(?is)[\\s(]*(?:SELECT|WITH)\\b.*")) {
+      if (Cells.text(sub.sourceTable()) != null || isQuery(sub.customSql())) {
         writers.put(
             folded(sub.targetTable()),
             Cells.trim(sub.mainCode()) + "/" + Cells.trim(ConfigTable.SUB.code(sub)));
@@ -93,6 +94,17 @@ final class TakenNames {
     }
     writers.put(folded(target), Cells.trim(main.mainCode()) + "/" + code);
     return code;
+  }
+
+  private static boolean isQuery(@Nullable String sql) {
+    return new Cells()
+        .parse(
+            "custom_sql",
+            sql,
+            text ->
+                SqlScripts.classify(text, SqlSyntax.SPARK, SqlSyntax.SPARK).orElse(null)
+                    instanceof CustomSql.Query,
+            false);
   }
 
   private static String folded(@Nullable String table) {

@@ -13,6 +13,7 @@ import io.icelift.store.EditConflict;
 import io.icelift.testkit.Server;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ConfigImportTest {
@@ -100,6 +101,47 @@ class ConfigImportTest {
     }
   }
 
+  @Test
+  void anOldExportDoesNotTakeBackLaterEditsUnasked() {
+    try (Desk desk = new Desk(Server.H2, ROWS)) {
+      ConfigFile yaml = export(desk, Format.YAML);
+      List<ConfigFile> old = Stream.of(Format.values()).map(it -> export(desk, it)).toList();
+      desk.database.execute(
+          "UPDATE t_etl_v2_sub SET options = '{mask: {phone: redact}}' WHERE sub_code = 'b'",
+          "DELETE FROM t_etl_v2_sub WHERE sub_code = '007'",
+          "UPDATE t_etl_v2_datasource SET max_connections = 2");
+      List<String> edited = desk.dump();
+
+      for (ConfigFile file : old) {
+        assertThat(apply(desk, file, false, null).errors().toString())
+            .contains(
+                "ods/b: this takes back the edit of options that followed version 1",
+                "ods/007: this row was deleted after version 1");
+      }
+      assertThat(apply(desk, yaml, false, null).errors())
+          .extracting(Finding::row)
+          .contains("datasource crm");
+      assertThat(desk.dump()).isEqualTo(edited);
+
+      ConfigImport.Request meant =
+          new ConfigImport.Request(List.of(yaml), null, null, null, true, false, true, null);
+      assertThat(new ConfigImport(desk.store, desk.editor).apply(meant, SIGNED).saved()).isTrue();
+      assertThat(export(desk, Format.YAML).content()).isEqualTo(yaml.content());
+    }
+  }
+
+  @Test
+  void aScheduleThatCannotFireIsRefused() {
+    try (Desk desk = new Desk(Server.H2, ROWS)) {
+      String header = "main_code,schedule_cron\n";
+      assertThat(apply(desk, file("a.csv", header + "ods,0 25 * * *"), false, null).errors())
+          .extracting(Finding::column)
+          .containsExactly("schedule_cron");
+      assertThat(apply(desk, file("a.csv", header + "ods,0 2 * * *"), false, null).saved())
+          .isTrue();
+    }
+  }
+
   private static ConfigFile export(Desk desk, Format format) {
     return new ConfigFile(
         "a." + format,
@@ -117,7 +159,7 @@ class ConfigImportTest {
     return new ConfigImport(desk.store, desk.editor)
         .apply(
             new ConfigImport.Request(
-                List.of(file), null, null, null, true, prunes, expectedVersion),
+                List.of(file), null, null, null, true, prunes, false, expectedVersion),
             SIGNED);
   }
 }

@@ -6,14 +6,57 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.icelift.authoring.Desk;
 import io.icelift.config.DatasourceRow;
+import io.icelift.lake.Catalogs;
 import io.icelift.testkit.ScratchDatabase;
 import io.icelift.testkit.Server;
+import java.nio.file.Path;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class OnboardingTest {
+  @TempDir Path warehouse;
+
+  @Test
+  void leavesOthersDataAndItsOwnTablesAlone() {
+    try (Desk desk =
+            new Desk(
+                Server.H2,
+                "INSERT INTO t_etl_v2_main (main_code) VALUES ('dw')",
+                "INSERT INTO t_etl_v2_sub (main_code, sub_code, target_table, custom_sql) VALUES ('dw', 'q', 'iceberg.ods.queried', '/* why */ SELECT 1')");
+        ScratchDatabase source = Server.H2.newDatabase();
+        Catalogs catalogs = catalogs()) {
+      for (String table : List.of("theirs", "declared", "queried", "t_etl_v2_datasource")) {
+        source.execute("CREATE TABLE " + table + " (id INT)");
+      }
+      Schema schema = new Schema(Types.NestedField.optional(1, "id", Types.IntegerType.get()));
+      Catalog lake = catalogs.get("iceberg");
+      lake.createTable(TableIdentifier.of("ods", "declared"), schema);
+      lake.createTable(TableIdentifier.of("ods", "Theirs"), schema).newAppend().commit();
+
+      Onboarding.Result result =
+          onboarding(desk, source).onboard(request("ods", "{table}"), SIGNED);
+
+      assertThat(result.added()).extracting(Onboarding.Added::table).containsExactly("declared");
+      assertThat(result.skipped().toString())
+          .contains("iceberg.ods.theirs has data", "dw/q writes", "Icelift's own");
+    }
+  }
+
+  private Catalogs catalogs() {
+    return new Catalogs(
+        Map.of("iceberg", Map.of("type", "hadoop", "warehouse", warehouse.toString())),
+        Configuration::new,
+        getClass().getClassLoader());
+  }
+
   @Test
   void choosesFromMySqlsCatalogAndAddsOnlyWhatIsNew() {
     try (Desk desk = new Desk(Server.H2);
@@ -155,11 +198,11 @@ class OnboardingTest {
     }
   }
 
-  private static Onboarding onboarding(Desk desk, ScratchDatabase source) {
+  private Onboarding onboarding(Desk desk, ScratchDatabase source) {
     new DatasourceService(desk.store, desk.editor, ZoneOffset.UTC)
         .add(
             new DatasourceRow("shop", source.url(), source.user(), null, "8", null), false, SIGNED);
-    return new Onboarding(desk.store, desk.editor, ZoneOffset.UTC);
+    return new Onboarding(desk.store, desk.editor, catalogs(), ZoneOffset.UTC);
   }
 
   private static OnboardRequest request(String mainCode, String name, String... tables) {

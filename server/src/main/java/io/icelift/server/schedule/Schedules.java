@@ -5,6 +5,7 @@ import static java.util.function.Function.identity;
 import static java.util.stream.Collectors.toMap;
 
 import io.icelift.config.Cells;
+import io.icelift.config.Cron;
 import io.icelift.config.MainRow;
 import io.icelift.config.MainTask;
 import io.icelift.error.IceliftException;

@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import io.icelift.config.Cells;
+import io.icelift.config.Cron;
 import io.icelift.config.MainTask;
 import io.icelift.config.SubRow;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.error.Problem;
-import io.icelift.server.schedule.Cron;
 import io.icelift.settings.Setting;
 import io.icelift.store.Codes;
 import java.time.Instant;

@@ -3,6 +3,7 @@ package io.icelift.server.schedule;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import io.icelift.config.Cron;
 import io.icelift.migration.ConfigSchema;
 import io.icelift.settings.Settings;
 import io.icelift.store.ConfigStore;

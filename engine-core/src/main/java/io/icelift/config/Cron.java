@@ -1,4 +1,4 @@
-package io.icelift.server.schedule;
+package io.icelift.config;
 
 import com.cronutils.model.CronType;
 import com.cronutils.model.definition.CronDefinitionBuilder;
@@ -57,7 +57,7 @@ public final class Cron {
   }
 
   /** The last firing up to and with a moment, by the wall clock. */
-  Optional<LocalDateTime> latest(Instant until, ZoneId zone) {
+  public Optional<LocalDateTime> latest(Instant until, ZoneId zone) {
     ZonedDateTime end = until.truncatedTo(ChronoUnit.SECONDS).plusSeconds(1).atZone(zone);
     return times
         .lastExecution(end.withZoneSameLocal(ZoneOffset.UTC))
