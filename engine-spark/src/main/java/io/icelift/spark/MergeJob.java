@@ -131,19 +131,23 @@ final class MergeJob implements AutoCloseable {
       return inOneTask(incoming, numbered, sieve, rules, files);
     }
     Broadcast<Sieve> sharedSieve = spark.broadcast(sieve);
-    Broadcast<List<TargetEntries.NumberedFile>> sharedFiles = spark.broadcast(numbered);
     try {
       List<List<TargetEntries.NumberedFile>> tasks =
           numbered.isEmpty()
               ? List.of(numbered)
               : inTasks(numbered, TargetEntries.NumberedFile::task, spark);
       JavaRDD<Block> target = targetByPart(Rdds.of(spark, tasks), sharedSieve, parts, rules, files);
-      return oneTaskWrites
-          ? inOneTask(incoming, target, numbered, rules, files)
-          : joined(incoming, target, sharedFiles, tasks.size(), rules, files);
+      if (oneTaskWrites) {
+        return writtenByOneTask(incoming, target, numbered, rules, files);
+      }
+      Broadcast<List<TargetEntries.NumberedFile>> sharedFiles = spark.broadcast(numbered);
+      try {
+        return joined(incoming, target, sharedFiles, tasks.size(), rules, files);
+      } finally {
+        sharedFiles.unpersist(false);
+      }
     } finally {
       sharedSieve.unpersist(false);
-      sharedFiles.unpersist(false);
     }
   }
 
@@ -186,7 +190,7 @@ final class MergeJob implements AutoCloseable {
   }
 
   /** Where other tasks read the target. */
-  private static Delta inOneTask(
+  private static Delta writtenByOneTask(
       JavaRDD<Serializable> incoming,
       JavaRDD<Block> target,
       List<TargetEntries.NumberedFile> candidates,
