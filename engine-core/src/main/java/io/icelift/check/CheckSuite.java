@@ -40,6 +40,8 @@ public final class CheckSuite {
   private static final Duration FURTHEST_AHEAD = Duration.ofDays(1);
 
   private static final String WITHHELD = ", not shown because it reads tables without the masks.";
+  private static final String OLDER =
+      " Not shown, as rows outside replace_where may lack the masks.";
 
   private final TableName table;
   private final Schema columns;
@@ -261,6 +263,9 @@ public final class CheckSuite {
       }
       // A failure on a value quotes it.
       boolean withheld = e.fault() == Fault.DATA && masks && prospect.readsOtherTables(sql);
+      if (!withheld && e.fault() == Fault.DATA && seesOlderRows()) {
+        return result(check, false, "the query fails on a value." + OLDER, Sample.NONE);
+      }
       return result(
           check,
           false,
@@ -274,9 +279,16 @@ public final class CheckSuite {
     return Stream.concat(naming.stream(), Stream.of(column)).distinct().toList();
   }
 
-  private static CheckResult found(
-      Check check, Prospect.Finding finding, LongFunction<String> words) {
+  /** No refresh brings a new mask to the rows outside the scope. */
+  private boolean seesOlderRows() {
+    return masks && hadRows && scope != null && !snapshot;
+  }
+
+  private CheckResult found(Check check, Prospect.Finding finding, LongFunction<String> words) {
     boolean holds = finding.count() == 0;
+    if (seesOlderRows() && !finding.sample().rows().isEmpty()) {
+      return result(check, holds, words.apply(finding.count()) + OLDER, Sample.NONE);
+    }
     return result(check, holds, holds ? "" : words.apply(finding.count()), finding.sample());
   }
 

@@ -201,6 +201,25 @@ class MaskTest extends LoadTestBase {
     assertThat(job.rows("phone")).containsExactly("138****5678");
   }
 
+  @Test
+  void checksShowNoRowThatIsOlderThanTheMask() throws IOException {
+    Job job =
+        people(Server.MYSQL)
+            .option("mask", "null")
+            .option("add_columns", "{day: '${biz_date}'}")
+            .option("replace_where", "day = ${biz_date}");
+    job.run();
+    job.on("2024-03-02").option("mask", "{email: email}").fullRefresh();
+
+    job.option(
+        "checks",
+        "[{accepted_values: {email: [none]}}, {sql: 'SELECT email FROM ${target}'},"
+            + " {sql: 'SELECT id FROM ${target} WHERE CAST(email AS INT) > 0'}]");
+    assertFails(Fault.DATA, job::run)
+        .hasMessageContainingAll("fail 3 of 3", "gives 8 rows. Not shown", "on a value. Not shown")
+        .hasMessageNotContaining("ann@");
+  }
+
   private static void assertHides(Job job, String expected) {
     assertThatThrownBy(job::run)
         .hasMessageContaining(expected)
