@@ -136,6 +136,9 @@ class LoadContractTest extends SiteTestBase {
         "INSERT INTO names VALUES (1, 'one'), (2, 'two')");
     write("orders", "1 a 01", "2 b 02");
     site.run("joined");
+    assertThat(site.edges())
+        .containsExactlyInAnyOrder(
+            "shop.orders > ~.joined", "shop.names > ~.joined", "~.zones > ~.joined");
     write("orders", "2 x 03");
     assertThat(counts(site.run("joined"))).containsExactly(0L, 0L, 1L);
     assertThat(site.rows("joined", "order_id, status, name, local_hour, label"))
@@ -240,6 +243,7 @@ class LoadContractTest extends SiteTestBase {
     write("events", "1 20200101 01", "2 2020011 01", "3 99991231 01", "5 x 01");
     assertThat(site.run("create").notes()).containsExactly("Created " + site.namespace + ".log.");
     site.run("fill");
+    assertThat(site.edges()).containsExactly("shop.events > ~.log");
     assertThat(site.failure("log")).contains("allow_empty");
 
     site.sql(

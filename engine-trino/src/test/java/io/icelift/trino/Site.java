@@ -8,6 +8,7 @@ import io.icelift.config.MainTask.EngineType;
 import io.icelift.engine.AppliedTable;
 import io.icelift.engine.Cancellation;
 import io.icelift.engine.Engine;
+import io.icelift.lineage.LineageService;
 import io.icelift.load.Loader;
 import io.icelift.load.Preflight;
 import io.icelift.load.RunContext;
@@ -229,6 +230,18 @@ final class Site implements AutoCloseable {
 
   Engine engine() {
     return config.query("SELECT engine_type FROM t_etl_v2_main").contains("TRINO") ? trino : spark;
+  }
+
+  /** The stored lineage, as "source > target", in which ~ is the namespace. */
+  List<String> edges() {
+    return new LineageService(store)
+        .edges().stream()
+            .map(
+                it ->
+                    (it.source() + " > " + it.target())
+                        .replace(namespace, "~")
+                        .replace("." + source.name(), ""))
+            .toList();
   }
 
   Table table(String name) {
