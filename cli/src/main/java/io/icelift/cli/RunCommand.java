@@ -34,6 +34,7 @@ import picocli.CommandLine.Spec;
 @Command(name = "run", description = "Run a main task's sub-tasks.", sortOptions = false)
 final class RunCommand implements Action {
   private final Invocation invocation;
+  private @Nullable SparkEngine spark;
 
   @Parameters(paramLabel = "MAIN", description = "A main_code in t_etl_v2_main.")
   String mainCode = "";
@@ -83,12 +84,12 @@ final class RunCommand implements Action {
       }
     }
     Alerts alerts = new Alerts(workspace.settings().alertWebhook());
-    try (SparkEngine engine = workspace.newEngine(mainCode)) {
+    try {
       // Without a Trino, Spark need not wait for the task's row. YARN fails an application that has
       // no Spark.
       boolean onYarn = new Submission(System.getProperties()).isYarnCluster();
       if (workspace.settings().trino() == null || onYarn) {
-        engine.startInBackground();
+        var unused = spark(workspace);
       }
       DriverAttempt.Verdict verdict =
           DriverAttempt.around(
@@ -98,8 +99,7 @@ final class RunCommand implements Action {
               runIds -> {
                 Function<RunRequest, RunResult> runner =
                     day ->
-                        alerts.reporting(
-                            mainCode, () -> run(day, workspace, engine, cancellation, runIds));
+                        alerts.reporting(mainCode, () -> run(day, workspace, cancellation, runIds));
                 BizDates.Outcome outcome =
                     range == null
                         ? BizDates.Outcome.after(List.of(runner.apply(request)))
@@ -108,11 +108,24 @@ final class RunCommand implements Action {
                 return new DriverAttempt.Verdict(outcome.exitStatus(), outcome.explanation());
               });
       if (onYarn && verdict.exitStatus() == 0) {
-        var unused = engine.identifier();
+        var unused = spark(workspace).identifier();
       }
       Optional.ofNullable(verdict.message()).ifPresent(invocation::failedWith);
       return verdict.exitStatus();
+    } finally {
+      if (spark != null) {
+        spark.close();
+      }
     }
+  }
+
+  /** Starts Spark when it is first asked for. */
+  private SparkEngine spark(Workspace workspace) {
+    if (spark == null) {
+      spark = workspace.newEngine(mainCode);
+      spark.startInBackground();
+    }
+    return spark;
   }
 
   private void print(List<RunReport> reports, @Nullable BizDates range) {
@@ -143,22 +156,16 @@ final class RunCommand implements Action {
   }
 
   private RunResult run(
-      RunRequest request,
-      Workspace workspace,
-      SparkEngine engine,
-      Cancellation cancellation,
-      Consumer<String> runIds) {
+      RunRequest request, Workspace workspace, Cancellation cancellation, Consumer<String> runIds) {
     try (ConfigStore store = workspace.openStore();
         Progress progress = Progress.on(invocation.console()).telling(runIds)) {
       MainRow main = store.read(mainCode).main();
       // One that is switched off needs no engine.
       try (Engine trino =
           MainTask.parse(main).flatMap(unused -> workspace.trinoFor(store, main)).orElse(null)) {
-        if (trino == null) {
-          engine.startInBackground();
-        }
+
         return workspace
-            .newRunner(store, trino == null ? engine : trino, progress)
+            .newRunner(store, trino == null ? spark(workspace) : trino, progress)
             .run(request, cancellation);
       }
     }

@@ -66,9 +66,12 @@ class TrinoIT {
             .startsWith("trino://");
       }
       assertThat(killedQueries(trino)).hasSize(1);
-      assertThat(Files.readString(classes))
-          .contains("TrinoStagedLoad")
-          .doesNotContain("org.apache.spark.SparkEnv ");
+      assertThat(
+              Files.readAllLines(classes).stream()
+                  .filter(line -> line.matches(".*(TrinoStagedLoad|spark.SparkConf) .*")))
+          .singleElement()
+          .asString()
+          .contains("TrinoStagedLoad");
       assertThat(lake.rows(target)).isEqualTo(RowText.of(source, schema + ".stored"));
 
       // In its commit, which lands after its death.
