@@ -46,6 +46,8 @@ import org.jspecify.annotations.Nullable;
  * and the lake's with instants in the business zone.
  */
 public final class Queries {
+  private static final Set<String> CHANGING_ROWS = Set.of("delete", "update", "merge");
+
   private final Session session;
   private final Datasources datasources;
   private final Map<List<String>, DatabaseSource> opened = new HashMap<>();
@@ -105,16 +107,15 @@ public final class Queries {
 
   /** The tables that SQL writes, or those that it reads, as far as it names their catalogs. */
   public Set<Dataset> tables(String sql, boolean written) {
-    return TableMention.in(Words.of(sql)).stream()
+    Words words = Words.of(sql);
+    return TableMention.in(words).stream()
         .filter(table -> table.written() == written)
+        .map(table -> fullName(table, words))
         .flatMap(
-            table ->
-                Optional.ofNullable(opened.get(table.name()))
+            name ->
+                Optional.ofNullable(opened.get(name))
                     .map(source -> source.datasets().stream())
-                    .orElseGet(
-                        () ->
-                            Stream.of(new Dataset(table.name()))
-                                .filter(it -> it.parts().size() == 3)))
+                    .orElseGet(() -> Stream.of(new Dataset(name)).filter(it -> name.size() == 3)))
         .collect(toSet());
   }
 
@@ -126,9 +127,11 @@ public final class Queries {
     boolean definesView =
         IntStream.range(0, 5).anyMatch(i -> words.is(0, "create") && words.is(i, "view"));
     for (TableMention table : definesView ? List.<TableMention>of() : TableMention.in(words)) {
-      List<String> name = table.name();
+      List<String> name = fullName(table, words);
       String last = name.get(name.size() - 1);
-      if (!table.written()
+      if (table.written() && table.first() <= 2 && words.isOneOf(0, CHANGING_ROWS)) {
+        edits.addAll(zonedInPlace(table, name, words));
+      } else if (!table.written()
           && name.size() > 1
           && !name.contains("information_schema")
           && !words.is(0, "show")
@@ -153,11 +156,16 @@ public final class Queries {
         : "WITH %s AS (%s) SELECT * FROM (%s)".formatted(Rows.Query.SOURCE_VIEW, source, sql);
   }
 
+  /** The name of a datasource's table may leave out the database instead. */
+  private List<String> fullName(TableMention table, Words words) {
+    return table.name().size() == 2 && datasources.find(table.name().get(0)).isPresent()
+        ? table.name()
+        : table.nameIn(session.inUse(), words);
+  }
+
   private Optional<String> reading(List<String> name, Words words) {
-    if (name.size() == 3 && session.server().lakeCatalogs().contains(name.get(0))) {
-      return session.zone().normalized().equals(ZoneOffset.UTC)
-          ? Optional.empty()
-          : zoned(TableName.of(name), words);
+    if (isInLake(name)) {
+      return zoned(name, words);
     }
     return datasources
         .find(name.get(0))
@@ -186,13 +194,11 @@ public final class Queries {
     return source;
   }
 
-  private Optional<String> zoned(TableName table, Words words) {
-    List<Session.Column> columns =
-        session.columns("read " + table, "SELECT * FROM " + Sql.name(table));
+  private Optional<String> zoned(List<String> table, Words words) {
+    List<Session.Column> columns = columnsToZone(table);
     Predicate<Session.Column> shifted =
         column ->
-            column.type().matches("timestamp.* with time zone")
-                && words.usesBeyondComparing(column.name()).findAny().isPresent();
+            isInstant(column) && words.usesBeyondComparing(column.name()).findAny().isPresent();
     if (columns.stream().noneMatch(shifted)) {
       return Optional.empty();
     }
@@ -206,7 +212,51 @@ public final class Queries {
                                 ? Sql.inZone(Sql.name(column.name()), session.zone()) + " AS "
                                 : "")
                             + Sql.name(column.name())),
-                Sql.name(table)));
+                Sql.name(TableName.of(table))));
+  }
+
+  /** No query can stand in for the table whose rows change, so each use of an instant is zoned. */
+  private List<Words.Edit> zonedInPlace(TableMention table, List<String> name, Words words) {
+    String qualifier = table.alias(words).orElse(name.get(name.size() - 1));
+    int body =
+        IntStream.range(table.last(), words.size())
+            .filter(i -> words.depth(i) == 0 && words.isOneOf(i, Set.of("where", "set", "on")))
+            .findFirst()
+            .orElse(words.size());
+    return columnsToZone(name).stream()
+        .filter(Queries::isInstant)
+        .flatMapToInt(column -> words.usesBeyondComparing(column.name()))
+        .filter(i -> i > body)
+        .filter(
+            i -> words.is(i - 1, ".") ? words.name(i - 2).equals(qualifier) : isOwnValue(i, words))
+        .mapToObj(i -> words.inZone(i, session.zone()))
+        .toList();
+  }
+
+  /** Whether a bare column is neither being given a value, nor a subquery's. */
+  private static boolean isOwnValue(int column, Words words) {
+    return !(words.is(column + 1, "=") && words.isOneOf(column - 1, Set.of("set", ",")))
+        && words
+            .openingsAround(column)
+            .noneMatch(
+                i -> words.is(i - 1, "insert") || words.isOneOf(i + 1, Set.of("select", "with")));
+  }
+
+  /** None unless Trino gives the table's instants in another zone than the business zone. */
+  private List<Session.Column> columnsToZone(List<String> name) {
+    if (!isInLake(name) || session.zone().normalized().equals(ZoneOffset.UTC)) {
+      return List.of();
+    }
+    TableName table = TableName.of(name);
+    return session.columns("read " + table, "SELECT * FROM " + Sql.name(table));
+  }
+
+  private boolean isInLake(List<String> name) {
+    return name.size() == 3 && session.server().lakeCatalogs().contains(name.get(0));
+  }
+
+  private static boolean isInstant(Session.Column column) {
+    return column.type().matches("timestamp.* with time zone");
   }
 
   private static Type typeOf(Session.Column column, IntSupplier ids) {

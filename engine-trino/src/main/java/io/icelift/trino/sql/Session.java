@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.icelift.engine.Cancellation;
 import io.icelift.error.Causes;
 import io.icelift.error.IceliftException;
+import io.icelift.load.Columns;
 import io.trino.jdbc.TrinoConnection;
 import io.trino.jdbc.TrinoStatement;
 import java.sql.ResultSet;
@@ -14,8 +15,10 @@ import java.sql.Statement;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -73,6 +76,18 @@ public final class Session implements AutoCloseable {
 
   public void setProperty(String name, String value) {
     connection.setSessionProperty(name, value);
+  }
+
+  /** The catalog and schema of a bare table name, as far as the URL or a USE has set them. */
+  public List<String> inUse() {
+    try {
+      return Stream.of(connection.getCatalog(), connection.getSchema())
+          .takeWhile(Objects::nonNull)
+          .map(Columns::fold)
+          .toList();
+    } catch (SQLException closed) {
+      throw new IllegalStateException(closed);
+    }
   }
 
   public <T> List<T> list(String doing, String sql, RowMapper<T> mapper) {

@@ -1,10 +1,14 @@
 package io.icelift.trino.sql;
 
+import io.icelift.engine.Prospect;
+import io.icelift.engine.Rows;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * A place where a statement names a table.
@@ -16,6 +20,8 @@ public record TableMention(List<String> name, int first, boolean written) {
   private static final Set<String> BEFORE_READ = Set.of("from", "join", "using");
   private static final Set<String> BEFORE_WRITTEN =
       Set.of("into", "update", "table", "view", "exists");
+  private static final Set<String> BEFORE_SUBQUERY_NAME = Set.of("with", "recursive", ",");
+  private static final Set<String> SCHEMAS = Set.of("schema", "namespace", "database");
   private static final Set<String> NO_TABLES =
       Set.of("select", "with", "values", "unnest", "lateral", "table", "if", "set");
 
@@ -32,7 +38,8 @@ public record TableMention(List<String> name, int first, boolean written) {
           "fetch",
           "union",
           "intersect",
-          "except");
+          "except",
+          "set");
 
   private static final Set<String> JOINING =
       Set.of(
@@ -86,6 +93,29 @@ public record TableMention(List<String> name, int first, boolean written) {
   /** The number of its last word. */
   public int last() {
     return first + 2 * (name.size() - 1);
+  }
+
+  /**
+   * Its name with the catalog and schema that it leaves out, if it is a table's and those are
+   * known.
+   */
+  public List<String> nameIn(List<String> inUse, Words words) {
+    int missing = 3 - name.size();
+    boolean isTable =
+        written
+            ? !words.isOneOf(1, SCHEMAS)
+            : name.size() > 1 || !isSubqueryName(name.get(0), words);
+    return isTable && missing > 0 && missing <= inUse.size()
+        ? Stream.concat(inUse.stream().limit(missing), name.stream()).toList()
+        : name;
+  }
+
+  private static boolean isSubqueryName(String name, Words words) {
+    return name.equals(Rows.Query.SOURCE_VIEW)
+        || name.equals(Prospect.VIEW)
+        || IntStream.range(0, words.size())
+            .filter(i -> words.name(i).equals(name) && words.isOneOf(i - 1, BEFORE_SUBQUERY_NAME))
+            .anyMatch(i -> words.is(words.is(i + 1, "as") ? i + 2 : i + 1, "("));
   }
 
   /** What the statement calls the table, if it gives it a name. */

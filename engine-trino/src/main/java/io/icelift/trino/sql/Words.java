@@ -68,11 +68,7 @@ public final class Words {
       if (TrinoTypes.isInstant(column.type())) {
         words
             .usesBeyondComparing(column.name())
-            .forEach(
-                last -> {
-                  int first = words.startOfName(last);
-                  edits.add(new Edit(first, last, Sql.inZone(words.text(first, last), zone)));
-                });
+            .forEach(last -> edits.add(words.inZone(last, zone)));
       }
     }
     return words.with(edits);
@@ -135,9 +131,28 @@ public final class Words {
     return IntStream.range(0, size())
         .filter(i -> isName(i) && name(i).equals(Columns.fold(column)))
         .filter(i -> !is(i + 1, "(") && !is(i + 1, ".") && !is(i - 1, "as"))
+        .filter(i -> !(is(i, "at") && is(i + 1, "time")))
         .filter(i -> !has(i + 1) || words.get(i + 1).token().kind() != Token.Kind.STRING)
         .filter(
             i -> !(isOneOf(i + 1, COMPARISONS) && isOneOf(startOfName(i) - 1, BEFORE_A_CONDITION)));
+  }
+
+  /** Puts the instant whose name ends here into a zone. */
+  public Edit inZone(int last, ZoneId zone) {
+    int first = startOfName(last);
+    return new Edit(first, last, Sql.inZone(text(first, last), zone));
+  }
+
+  /** The opening parentheses around a word, from the inside. */
+  public IntStream openingsAround(int index) {
+    IntStream.Builder openings = IntStream.builder();
+    for (int i = index, depth = depth(index); depth > 0; i--) {
+      if (depth(i) < depth) {
+        openings.add(i);
+        depth--;
+      }
+    }
+    return openings.build();
   }
 
   public String with(List<Edit> edits) {
