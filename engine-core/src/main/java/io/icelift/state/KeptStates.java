@@ -143,7 +143,9 @@ public record KeptStates(
         .forEach(
             (key, json) -> {
               if (key.startsWith(PREFIX) && (clears || key.equals(property))) {
-                seen.add(read(json, table, key).loadId());
+                StateFormat.Stored stored = read(json, table, key);
+                seen.add(stored.loadId());
+                standInFor(stored, key).ifPresent(seen::add);
               }
             });
     cutoffProperty().ifPresent(cutoff -> seen.add(cutoff.value()));
@@ -185,6 +187,20 @@ public record KeptStates(
       }
     }
     return outdated;
+  }
+
+  /**
+   * The load that holds instead of one that was rolled back. An undo or an expiry of snapshots
+   * writes it into the property.
+   */
+  private Optional<String> standInFor(StateFormat.Stored stored, String property) {
+    Long snapshotId = stored.snapshotId();
+    return snapshotId == null || history.leadsThrough(snapshotId)
+        ? Optional.empty()
+        : history.ancestors().stream()
+            .flatMap(commit -> Stream.ofNullable(commit.summary().get(property)))
+            .findFirst()
+            .map(json -> read(json, table, property).loadId());
   }
 
   /** Null also if a load on Trino has come after it. */

@@ -2,8 +2,22 @@ package io.icelift.trino;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.icelift.EtlSubTaskConfig;
 import io.icelift.config.MainTask.EngineType;
+import io.icelift.engine.Cancellation;
+import io.icelift.engine.EngineTask;
+import io.icelift.lake.TableUndo;
+import io.icelift.lake.UndoChoice;
+import io.icelift.load.RunContext;
+import io.icelift.load.Watermarks;
 import io.icelift.run.SubTaskResult;
+import io.icelift.testkit.Trino;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.iceberg.jdbc.JdbcCatalog;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -49,6 +63,16 @@ class CommitContractTest extends SiteTestBase {
 
   @ParameterizedTest
   @EnumSource
+  void theOtherEngineGoesOnFromAFirstLoadOfNoRows(EngineType first) {
+    open(first).sub("events", "source_table", "events", "incr_field", "ts");
+    assertThat(counts(site.run("events"))).containsExactly(0L, 0L, 0L);
+    write("events", "1 a 01");
+    assertThat(counts(site.use(other(first)).run("events"))).containsExactly(1L, 1L, 0L);
+    assertEachEventOnce();
+  }
+
+  @ParameterizedTest
+  @EnumSource
   void theOtherEngineGoesOnFromALoadARollbackAndADrop(EngineType first) {
     openAppend(first);
     long start = site.run("events").loads().get(0).snapshotId();
@@ -66,6 +90,47 @@ class CommitContractTest extends SiteTestBase {
     site.sql("CREATE TABLE ~.events USING iceberg AS SELECT 9 AS id");
     assertThat(site.failure("events")).contains("has no watermark");
     assertThat(site.use(first).failure("events")).contains("has no watermark");
+  }
+
+  @Test
+  void anUndoAndASetWatermarkHoldAcrossEngines() {
+    openAppend(EngineType.SPARK);
+    long start = site.run("events").loads().get(0).snapshotId();
+    write("events", "3 a 03");
+    site.run("events");
+    site.table("events").manageSnapshots().rollbackTo(start).commit();
+    site.use(EngineType.TRINO).run("events");
+
+    write("events", "4 a 04");
+    Instant since = Instant.now();
+    site.use(EngineType.SPARK).run("events");
+    EtlSubTaskConfig config = site.runner().subTask("m", "events").config();
+    try (JdbcCatalog catalog = new JdbcCatalog()) {
+      catalog.setConf(new Configuration());
+      catalog.initialize("iceberg", Trino.catalog());
+      TableUndo.plan(catalog, config.target(), UndoChoice.loadsOf(config.key(), since))
+          .commit("undo", 1, () -> {});
+    }
+    assertThat(counts(site.use(EngineType.TRINO).run("events"))).containsExactly(2L, 1L, 0L);
+
+    setWatermark(config, "2024-05-01 02:00:00");
+    assertThat(counts(site.use(EngineType.SPARK).run("events"))).containsExactly(3L, 0L, 0L);
+    setWatermark(config, "2024-05-01 01:00:00");
+    assertThat(counts(site.use(EngineType.TRINO).run("events"))).containsExactly(5L, 0L, 0L);
+    assertEachEventOnce();
+  }
+
+  private void setWatermark(EtlSubTaskConfig config, String value) {
+    RunContext run =
+        new RunContext("set", 1, Site.ZONE, LocalDate.EPOCH, Map.of(), false, null, null, false);
+    try (EngineTask task =
+        site.engine()
+            .open(
+                config.key(),
+                site.runner().subTask("m", "events").datasources(),
+                new Cancellation())) {
+      Watermarks.set(task, config, value, run);
+    }
   }
 
   @ParameterizedTest
