@@ -36,7 +36,7 @@ public interface EngineTask extends AutoCloseable {
   void declare(String yaml, WritePermit permit, Consumer<AppliedTable> applied);
 
   /** Before a load is planned: ends whatever an earlier run of this sub-task has left running. */
-  default void takeOver(TableName target) {}
+  default void takeOver(TableName target, WritePermit permit) {}
 
   /** What the statements so far have written, and from where, if the engine can tell. */
   default List<Flow> statementFlows() {

@@ -322,7 +322,8 @@ public final class Loader implements IEngineSession, AutoCloseable {
   private LoadResult attempt(EtlSubTaskConfig config, Transform transform, List<String> retries) {
     cancellation.check();
     supervisor.progress("planning");
-    Optional.ofNullable(config.target()).ifPresent(task::takeOver);
+    Optional.ofNullable(config.target())
+        .ifPresent(target -> task.takeOver(target, WritePermit.checkedBy(supervisor::beforeWrite)));
     PlannedLoad planned = plan(config, transform);
     LoadPlan plan = planned.plan();
     flows.add(LoadFlow.of(plan, config));

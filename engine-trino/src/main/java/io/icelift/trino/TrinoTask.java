@@ -16,6 +16,7 @@ import io.icelift.engine.StagedLoad;
 import io.icelift.engine.TargetTable;
 import io.icelift.engine.WritePermit;
 import io.icelift.error.Problem;
+import io.icelift.lineage.Dataset;
 import io.icelift.lineage.Flow;
 import io.icelift.lineage.Provenance;
 import io.icelift.load.Columns;
@@ -44,6 +45,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
@@ -70,11 +72,14 @@ final class TrinoTask implements EngineTask {
 
   @Override
   public void execute(String sql) {
-    session.execute("run the SQL", queries.resolve(inTrinosWords(sql)));
-    queries
-        .tables(sql, true)
-        .forEach(
-            table -> flows.add(new Flow(table, Provenance.ofTables(queries.tables(sql, false)))));
+    String statement = queries.resolve(inTrinosWords(sql));
+    Set<Dataset> written = queries.tables(sql, true);
+    for (Dataset table : written) {
+      statement = scratchOf(TableName.of(table.parts())).takeOverFor(session, statement);
+    }
+    session.execute("run the SQL", statement);
+    written.forEach(
+        table -> flows.add(new Flow(table, Provenance.ofTables(queries.tables(sql, false)))));
   }
 
   @Override
@@ -110,8 +115,8 @@ final class TrinoTask implements EngineTask {
   }
 
   @Override
-  public void takeOver(TableName target) {
-    Scratch.of(session.server().settings().scratchSchema(), key, target).takeOver(session);
+  public void takeOver(TableName target, WritePermit permit) {
+    scratchOf(target).takeOver(session, permit);
   }
 
   @Override
@@ -185,6 +190,10 @@ final class TrinoTask implements EngineTask {
   @Override
   public void close() {
     session.close();
+  }
+
+  private Scratch scratchOf(TableName target) {
+    return Scratch.of(session.server().settings().scratchSchema(), key, target);
   }
 
   private void hideValuesFor(TaskOptions options) {

@@ -1,9 +1,14 @@
 package io.icelift.trino;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.icelift.EtlSubTaskConfig;
+import io.icelift.config.Datasources;
 import io.icelift.config.MainTask.EngineType;
 import io.icelift.engine.Cancellation;
+import io.icelift.engine.EngineTask;
+import io.icelift.engine.WritePermit;
 import io.icelift.store.Status;
 import io.icelift.testkit.Trino;
 import java.sql.Connection;
@@ -151,6 +156,48 @@ class TrinoEngineTest extends SiteTestBase {
                 () -> site.failure("merge"), () -> site.sql("INSERT INTO ~.t VALUES (2)"), false))
         .contains("commit");
     assertThat(site.rows("t", "id")).containsExactlyInAnyOrder("1", "2");
+  }
+
+  /** Trino would finish the statement of a process that was killed. */
+  @Test
+  void aRerunKillsTheStatementThatItsPredecessorLeft() {
+    open(EngineType.TRINO).sql("CREATE TABLE ~.t USING iceberg AS SELECT 1 AS id");
+    site.sub(
+        "fill",
+        "target_table",
+        null,
+        "custom_sql",
+        "INSERT INTO ~.t SELECT id FROM TABLE(pg.system.query(query => 'SELECT 2 AS id FROM pg_advisory_xact_lock(434)'))");
+    Runnable rerun =
+        () ->
+            site.set(
+                    "fill",
+                    "custom_sql",
+                    "DELETE FROM ~.t WHERE id = 2; INSERT INTO ~.t VALUES (2)")
+                .runBesideItself("fill");
+    assertThat(whileHeldUp(() -> site.failure("fill"), rerun, false)).contains("Its run has ended");
+    assertThat(site.rows("t", "id")).containsExactlyInAnyOrder("1", "2");
+  }
+
+  @Test
+  void aRunWithoutItsLeaseLeavesItsSuccessorsLoadAlone() {
+    open(EngineType.TRINO).sub("orders", "source_table", "orders");
+    write("orders", "1 a 01");
+    EtlSubTaskConfig config = site.runner().subTask("m", "orders").config();
+    WritePermit lost =
+        WritePermit.checkedBy(
+            () -> {
+              throw new IllegalStateException("lost");
+            });
+    site.beforePublishing(
+        () -> {
+          try (EngineTask stale =
+              site.engine().open(config.key(), new Datasources(List.of()), new Cancellation())) {
+            assertThatThrownBy(() -> stale.takeOver(config.target(), lost)).hasMessage("lost");
+          }
+        });
+    site.run("orders");
+    site.assertHolds("orders", ORDER_COLUMNS, "orders");
   }
 
   /** Does something while the work waits in PostgreSQL for the advisory lock 434. */

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.icelift.config.TableName;
 import io.icelift.config.TaskKey;
+import io.icelift.engine.WritePermit;
 import io.icelift.load.Columns;
 import io.icelift.state.KeptStates;
 import io.icelift.store.Digests;
@@ -33,24 +34,19 @@ public record Scratch(String catalog, String schema, String prefix) {
   }
 
   /** Ends all earlier loads: none of them commits after this. */
-  public void takeOver(Session session) {
-    // In two parts, or this query would find itself.
-    String named =
-        "strpos(query, %s || %s) > 0"
-            .formatted(Sql.text(prefix.substring(0, DIGITS)), Sql.text(prefix.substring(DIGITS)));
+  public void takeOver(Session session, WritePermit permit) {
+    String named = namedInQuery();
     String tables =
-        "SELECT table_name FROM %s.information_schema.tables WHERE table_schema = %s AND strpos(table_name, %s || %s) = 1"
-            .formatted(
-                Sql.name(catalog),
-                Sql.text(schema),
-                Sql.text(prefix.substring(0, DIGITS)),
-                Sql.text(prefix.substring(DIGITS)));
+        "SELECT table_name FROM %s.information_schema.tables WHERE table_schema = %s AND strpos(table_name, %s) = 1"
+            .formatted(Sql.name(catalog), Sql.text(schema), prefixSql());
     String doing = "look for what earlier runs left in " + catalog + "." + schema;
     if (session.count(
             doing, "SELECT count(*) FROM (" + tables + " UNION ALL " + Commits.running(named) + ")")
         == 0) {
       return;
     }
+    // A run that has lost its lease would end its successor's load.
+    permit.check().run();
     Commits.stop(session, named);
     session
         .list(doing, tables, row -> row.getString(1))
@@ -59,8 +55,26 @@ public record Scratch(String catalog, String schema, String prefix) {
     Commits.stop(session, named);
   }
 
+  /**
+   * Kills what an earlier run's statements still do to the target, as Trino goes on without its
+   * client. Gives the user's statement a comment by which the next run finds it in turn.
+   */
+  public String takeOverFor(Session session, String statement) {
+    Commits.stop(session, namedInQuery());
+    return statement + "\n/* " + prefix + " */";
+  }
+
   static void drop(Session session, String table) {
     session.tidy("drop " + table, "DROP TABLE IF EXISTS " + table);
+  }
+
+  private String namedInQuery() {
+    return "strpos(query, " + prefixSql() + ") > 0";
+  }
+
+  /** In two parts, or the query that looks for it would find itself. */
+  private String prefixSql() {
+    return Sql.text(prefix.substring(0, DIGITS)) + " || " + Sql.text(prefix.substring(DIGITS));
   }
 
   private String table(String name) {
