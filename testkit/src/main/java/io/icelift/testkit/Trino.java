@@ -4,6 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * catalog {@code shop} is the MySQL server, and {@code pg} the {@link #database}.
  */
 public final class Trino {
+  private static final int MOST_ATTEMPTS = 60;
+
   private static @Nullable String url;
 
   private Trino() {}
@@ -29,7 +36,9 @@ public final class Trino {
         if (start.waitFor() != 0) {
           throw new IllegalStateException("Trino did not start: " + String.join("\n", said));
         }
-        url = "jdbc:trino://127.0.0.1:" + said.get(said.size() - 1);
+        String started = "jdbc:trino://127.0.0.1:" + said.get(said.size() - 1);
+        awaitCatalogs(started);
+        url = started;
       } catch (IOException | InterruptedException e) {
         throw new IllegalStateException(e);
       }
@@ -58,6 +67,25 @@ public final class Trino {
 
   public static Path warehouse() {
     return servers().resolve("trino/warehouse");
+  }
+
+  /** It takes queries a few seconds before its node has announced its catalogs. */
+  private static void awaitCatalogs(String started) throws InterruptedException {
+    for (int attempt = 1; ; attempt++) {
+      try (Connection connection = DriverManager.getConnection(started, "etl", null);
+          Statement statement = connection.createStatement();
+          ResultSet rows =
+              statement.executeQuery("SELECT * FROM TABLE(pg.system.query('SELECT 1 AS one'))")) {
+        if (rows.next()) {
+          return;
+        }
+      } catch (SQLException e) {
+        if (attempt >= MOST_ATTEMPTS) {
+          throw new IllegalStateException("Trino runs no query", e);
+        }
+      }
+      Thread.sleep(500);
+    }
   }
 
   private static Path servers() {
