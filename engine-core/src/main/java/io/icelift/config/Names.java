@@ -21,7 +21,7 @@ public final class Names {
   }
 
   /** The names in a list, without empty entries and repeats. */
-  static List<String> list(String text) {
+  public static List<String> list(String text) {
     return terms(text).stream().map(Names::unquote).distinct().toList();
   }
 

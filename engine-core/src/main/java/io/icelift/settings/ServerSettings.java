@@ -3,28 +3,45 @@ package io.icelift.settings;
 import static java.util.Objects.requireNonNullElse;
 
 import io.icelift.config.Cells;
+import io.icelift.config.Durations;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** The {@code server} section of the settings. Port 0 stands for any free one. */
-public record ServerSettings(String host, int port, List<Token> tokens) {
+/**
+ * The {@code server} section of the settings. Port 0 stands for any free one.
+ *
+ * @param historyRetention how long runs stay in the history; null for ever
+ */
+public record ServerSettings(
+    String host, int port, List<Token> tokens, @Nullable Duration historyRetention) {
   public static final String LOOPBACK = "127.0.0.1";
-  static final ServerSettings DEFAULT = new ServerSettings(LOOPBACK, 8080, List.of());
+  static final ServerSettings DEFAULT = new ServerSettings(LOOPBACK, 8080, List.of(), null);
 
   public ServerSettings {
     tokens = List.copyOf(tokens);
   }
 
+  public ServerSettings withPort(int other) {
+    return new ServerSettings(host, other, tokens, historyRetention);
+  }
+
   /** Each may do all that those before it may. */
   public enum Role {
     VIEWER,
-    EDITOR
+    EDITOR,
+    ADMIN
   }
 
   /** A bearer token. Its name is recorded with what it does. */
   public record Token(String name, Role role, String secret) {
+    public boolean has(Role least) {
+      return role.compareTo(least) >= 0;
+    }
+
     @Override
     public String toString() {
       return name;
@@ -32,7 +49,7 @@ public record ServerSettings(String host, int port, List<Token> tokens) {
   }
 
   static ServerSettings parse(Setting server) {
-    server.allowing("host", "port", "tokens");
+    server.allowing("host", "port", "tokens", "history_retention");
     List<Token> tokens = new ArrayList<>();
     for (Setting entry : server.get("tokens").elements()) {
       Token token = token(entry);
@@ -44,7 +61,8 @@ public record ServerSettings(String host, int port, List<Token> tokens) {
     return new ServerSettings(
         requireNonNullElse(Cells.text(server.get("host").text()), DEFAULT.host()),
         requireNonNullElse(server.get("port").parsed(ServerSettings::port), DEFAULT.port()),
-        tokens);
+        tokens,
+        server.get("history_retention").parsed(ServerSettings::retention));
   }
 
   private static Token token(Setting entry) {
@@ -62,7 +80,8 @@ public record ServerSettings(String host, int port, List<Token> tokens) {
             .toLowerCase(Locale.ROOT)) {
           case "viewer" -> Role.VIEWER;
           case "editor" -> Role.EDITOR;
-          default -> throw entry.get("role").refusal("write viewer or editor.");
+          case "admin" -> Role.ADMIN;
+          default -> throw entry.get("role").refusal("write viewer, editor or admin.");
         };
     String secret = requireNonNullElse(Cells.text(entry.get("token").secret()), "");
     if (!secret.matches("\\p{Graph}+")) {
@@ -72,6 +91,15 @@ public record ServerSettings(String host, int port, List<Token> tokens) {
               "a token is ASCII text without spaces, and not empty. Make one with: openssl rand -hex 24");
     }
     return new Token(name, role, secret);
+  }
+
+  private static Duration retention(String text) {
+    Duration retention = Durations.parse(text);
+    if (retention.toDays() < 7) {
+      throw new IllegalArgumentException(
+          "write 7d or more: undo needs the history of recent runs.");
+    }
+    return retention;
   }
 
   private static int port(String text) {

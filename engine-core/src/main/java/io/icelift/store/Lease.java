@@ -108,6 +108,9 @@ public final class Lease implements AutoCloseable {
   private void beat() {
     try {
       renew();
+      sessions
+          .call(LeaseMapper.class, mapper -> mapper.stopReason(mainKey, runId))
+          .ifPresent(run::cancel);
     } catch (IceliftException e) {
       LOG.debug("A heartbeat failed", e);
     }

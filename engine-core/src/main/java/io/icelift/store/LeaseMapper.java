@@ -26,6 +26,13 @@ interface LeaseMapper {
       WHERE main_key = #{mainKey} AND run_id = #{runId}""")
   boolean renew(String mainKey, String runId, long termMs);
 
+  @Update("UPDATE t_etl_v2_lease SET stop_reason = #{reason} WHERE run_id = #{runId}")
+  boolean askToStop(String runId, String reason);
+
+  @Select(
+      "SELECT stop_reason FROM t_etl_v2_lease WHERE main_key = #{mainKey} AND run_id = #{runId}")
+  Optional<String> stopReason(String mainKey, String runId);
+
   @Delete(
       """
       DELETE FROM t_etl_v2_lease

@@ -16,6 +16,11 @@ public final class Leases {
     this.timing = timing;
   }
 
+  /** Has a run cancel itself at its next heartbeat, wherever it is. False if it holds no lease. */
+  public boolean askToStop(String runId, String reason) {
+    return sessions.call(LeaseMapper.class, mapper -> mapper.askToStop(runId, reason));
+  }
+
   /**
    * Takes a main task's lease. A holder that is silent is watched until it renews its lease, which
    * shows that it is alive, or until the lease runs out.

@@ -101,7 +101,7 @@ public final class RunHistory {
             .toList());
   }
 
-  private static RunRow current(Sessions.Mappers mappers, RunRow run) {
+  static RunRow current(Sessions.Mappers mappers, RunRow run) {
     boolean killed =
         run.status() == Status.RUNNING
             && mappers

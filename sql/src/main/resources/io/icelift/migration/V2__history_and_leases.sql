@@ -73,6 +73,7 @@ CREATE TABLE IF NOT EXISTS t_etl_v2_lease (
   pid_scope {{text}} COMMENT 'The host, boot, container and user within which that id has meaning',
   beats BIGINT NOT NULL COMMENT 'Counts its heartbeats',
   expires_ms BIGINT NOT NULL COMMENT 'When it may be taken over, in epoch milliseconds by the clock of this database',
+  stop_reason {{text}} COMMENT 'Why the run is asked to stop. It looks at this with each heartbeat',
   PRIMARY KEY (main_key)
 ) {{own_table}};
 

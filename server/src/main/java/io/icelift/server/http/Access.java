@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param least null for anyone, with or without a token
  */
-record Access(@Nullable Role least) implements RouteRole {
-  static final Access ANYONE = new Access(null);
+public record Access(@Nullable Role least) implements RouteRole {
+  public static final Access ANYONE = new Access(null);
   static final Access VIEWER = new Access(Role.VIEWER);
   static final Access EDITOR = new Access(Role.EDITOR);
 }

@@ -30,13 +30,14 @@ public final class ApiServer implements AutoCloseable {
   /**
    * Listens until it is closed. With no token in the settings, it makes one and stays on loopback.
    */
-  public ApiServer(ServerSettings settings, ConfigStore store, SchemaService schema) {
+  public ApiServer(
+      ServerSettings settings, ConfigStore store, SchemaService schema, Routes... more) {
     generatedToken = settings.tokens().isEmpty() ? newToken() : null;
     host = generatedToken == null ? settings.host() : ServerSettings.LOOPBACK;
     List<Token> tokens =
         generatedToken == null
             ? settings.tokens()
-            : List.of(new Token("generated", Role.EDITOR, generatedToken));
+            : List.of(new Token("generated", Role.ADMIN, generatedToken));
     javalin =
         Javalin.create(
             config -> {
@@ -45,11 +46,15 @@ public final class ApiServer implements AutoCloseable {
               config.startup.startupWatcherEnabled = false;
               config.jetty.modifyServer(server -> server.setStopTimeout(LONGEST_STOP.toMillis()));
               ErrorReplies.register(config);
-              new Authentication(tokens).register(config.routes);
+              Authentication authentication = new Authentication(tokens);
+              authentication.register(config.routes);
               Metrics metrics = new Metrics();
               metrics.register(config);
               new Health(store::mainCodes).register(config.routes);
               new SchemaRoutes(schema, metrics).register(config.routes);
+              for (Routes routes : more) {
+                routes.register(config, authentication);
+              }
             });
     try {
       javalin.start(host, settings.port());

@@ -14,12 +14,13 @@ import io.javalin.http.UnauthorizedResponse;
 import io.javalin.security.RouteRole;
 import java.security.MessageDigest;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Lets a request through to its route if its bearer token has the role for it. */
-record Authentication(List<Token> tokens) {
+public record Authentication(List<Token> tokens) {
   private static final Pattern BEARER = Pattern.compile("(?i)Bearer +(\\S+)");
   private static final String CALLER = "icelift.caller";
 
@@ -27,8 +28,16 @@ record Authentication(List<Token> tokens) {
     routes.beforeMatched(this::check);
   }
 
-  /** The name of the token that a request came with. */
-  static String callerOf(Context request) {
+  /** The token that has this secret. */
+  public Optional<Token> find(String secret) {
+    byte[] offered = secret.getBytes(UTF_8);
+    return tokens.stream()
+        .filter(token -> MessageDigest.isEqual(offered, token.secret().getBytes(UTF_8)))
+        .findFirst();
+  }
+
+  /** The token that a request came with. */
+  public static Token callerOf(Context request) {
     return requireNonNull(request.attribute(CALLER));
   }
 
@@ -40,9 +49,7 @@ record Authentication(List<Token> tokens) {
     Token token = authenticate(request);
     if (access.stream()
         .noneMatch(
-            role ->
-                role instanceof Access allowed
-                    && token.role().compareTo(requireNonNull(allowed.least())) >= 0)) {
+            role -> role instanceof Access allowed && token.has(requireNonNull(allowed.least())))) {
       throw new ForbiddenResponse(
           "The token "
               + token.name()
@@ -50,19 +57,15 @@ record Authentication(List<Token> tokens) {
               + Columns.fold(token.role().name())
               + ", which may not do this. Use one with a higher role.");
     }
-    request.attribute(CALLER, token.name());
+    request.attribute(CALLER, token);
   }
 
   private Token authenticate(Context request) {
     Matcher bearer =
         BEARER.matcher(requireNonNullElse(request.header(Header.AUTHORIZATION), "").strip());
-    if (bearer.matches()) {
-      byte[] offered = bearer.group(1).getBytes(UTF_8);
-      for (Token token : tokens) {
-        if (MessageDigest.isEqual(offered, token.secret().getBytes(UTF_8))) {
-          return token;
-        }
-      }
+    Optional<Token> token = bearer.matches() ? find(bearer.group(1)) : Optional.empty();
+    if (token.isPresent()) {
+      return token.get();
     }
     request.header(Header.WWW_AUTHENTICATE, "Bearer");
     throw new UnauthorizedResponse(

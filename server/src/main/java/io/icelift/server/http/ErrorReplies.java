@@ -2,6 +2,8 @@ package io.icelift.server.http;
 
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
+import io.icelift.error.Secrets;
+import io.icelift.store.EditConflict;
 import io.javalin.config.JavalinConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HttpResponseException;
@@ -19,12 +21,12 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Gives every failure the same JSON, since pipelines search the reply for its status. */
-final class ErrorReplies {
+public final class ErrorReplies {
   private static final Logger LOG = LoggerFactory.getLogger(ErrorReplies.class);
 
   private ErrorReplies() {}
 
-  record Failure(String status, String message, List<Object> changes) {
+  public record Failure(String status, String message, List<Object> changes) {
     Failure(String message) {
       this("ERROR", message, List.of());
     }
@@ -32,11 +34,8 @@ final class ErrorReplies {
 
   static void register(JavalinConfig config) {
     config.http.prefer405over404 = true;
-    config.routes.exception(
-        HttpResponseException.class,
-        (e, request) ->
-            send(request, HttpStatus.forStatus(e.getStatus()), String.valueOf(e.getMessage())));
-    config.routes.exception(Exception.class, (e, request) -> unexpected(request, e));
+    config.routes.exception(HttpResponseException.class, (e, request) -> send(request, e));
+    config.routes.exception(Exception.class, (e, request) -> send(request, explain(request, e)));
     config.router.javaLangErrorHandler(
         (response, error) -> {
           LOG.error("A request failed", error);
@@ -53,17 +52,25 @@ final class ErrorReplies {
     config.jetty.modifyServer(server -> server.setErrorHandler(ErrorReplies::beforeAnyRoute));
   }
 
-  private static void unexpected(Context request, Exception failure) {
-    if (failure instanceof IceliftException expected && expected.fault() != Fault.INTERNAL) {
-      boolean callersFault = expected.fault() == Fault.CONFIG || expected.fault() == Fault.USAGE;
-      send(
-          request,
-          callersFault ? HttpStatus.BAD_REQUEST : HttpStatus.SERVICE_UNAVAILABLE,
-          expected.getMessage());
-    } else {
-      LOG.error("{} {} failed", request.method(), request.path(), failure);
-      send(request, HttpStatus.INTERNAL_SERVER_ERROR, "Icelift failed unexpectedly: " + failure);
+  /** The status and the message for a failure. One that is unexpected is logged. */
+  public static HttpResponseException explain(Context request, Exception failure) {
+    if (failure instanceof HttpResponseException refused) {
+      return refused;
     }
+    if (failure instanceof IceliftException expected && expected.fault() != Fault.INTERNAL) {
+      HttpStatus status =
+          switch (expected.fault()) {
+            case CONFIG, USAGE ->
+                expected instanceof EditConflict ? HttpStatus.CONFLICT : HttpStatus.BAD_REQUEST;
+            case BUSY -> HttpStatus.CONFLICT;
+            default -> HttpStatus.SERVICE_UNAVAILABLE;
+          };
+      return new HttpResponseException(status.getCode(), expected.getMessage());
+    }
+    LOG.error("{} {} failed", request.method(), request.path(), failure);
+    return new HttpResponseException(
+        HttpStatus.INTERNAL_SERVER_ERROR.getCode(),
+        Secrets.redact("Icelift failed unexpectedly: " + failure));
   }
 
   /** What Jetty refuses by itself, such as a malformed request or too large a header. */
@@ -78,7 +85,10 @@ final class ErrorReplies {
     return true;
   }
 
-  private static void send(Context request, HttpStatus status, String message) {
-    JsonReplies.send(request, status, new Failure(message));
+  private static void send(Context request, HttpResponseException failure) {
+    JsonReplies.send(
+        request,
+        HttpStatus.forStatus(failure.getStatus()),
+        new Failure(String.valueOf(failure.getMessage())));
   }
 }

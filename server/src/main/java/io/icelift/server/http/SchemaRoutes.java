@@ -3,13 +3,17 @@ package io.icelift.server.http;
 import io.icelift.config.Cells;
 import io.icelift.lake.declared.TableFile;
 import io.icelift.load.Columns;
+import io.icelift.server.privilege.ReservedYaml;
 import io.icelift.server.schema.Caller;
 import io.icelift.server.schema.SchemaReply;
 import io.icelift.server.schema.SchemaService;
+import io.icelift.settings.ServerSettings.Role;
+import io.icelift.settings.ServerSettings.Token;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.BadRequestResponse;
 import io.javalin.http.ContentTooLargeResponse;
 import io.javalin.http.Context;
+import io.javalin.http.ForbiddenResponse;
 import io.javalin.http.Header;
 import io.javalin.http.HttpStatus;
 import io.prometheus.metrics.core.metrics.Counter;
@@ -54,9 +58,20 @@ final class SchemaRoutes {
   }
 
   private void apply(Context request) {
-    Caller caller =
-        new Caller(Authentication.callerOf(request), Cells.text(request.queryParam("note")));
-    SchemaReply reply = service.apply(files(request), caller);
+    Token token = Authentication.callerOf(request);
+    List<TableFile> files = files(request);
+    if (!token.has(Role.ADMIN)) {
+      for (TableFile file : files) {
+        ReservedYaml.inTables(file.text())
+            .ifPresent(
+                reason -> {
+                  throw new ForbiddenResponse(
+                      "Only an admin may apply " + file.name() + ": " + reason + ".");
+                });
+      }
+    }
+    Caller caller = new Caller(token.name(), Cells.text(request.queryParam("note")));
+    SchemaReply reply = service.apply(files, caller);
     reply.tables().forEach(table -> tables.labelValues(Columns.fold(table.outcome().name())).inc());
     LOG.info(
         "Schema apply by {}: {}", caller.name(), reply.message().lines().findFirst().orElse(""));

@@ -4,6 +4,7 @@ import io.icelift.engine.Cancellation;
 import io.icelift.settings.Settings;
 import io.icelift.store.ConfigStore;
 import io.icelift.store.TaskRows;
+import java.util.function.Consumer;
 
 /**
  * Has another process do what needs Spark. Each call waits for its process, which cancelling stops,
@@ -23,6 +24,11 @@ public interface Launcher {
   }
 
   RunOutcome run(Launch launch, Cancellation cancellation);
+
+  /** Also hands over each line that the process logs, with its secrets masked. */
+  default RunOutcome run(Launch launch, Cancellation cancellation, Consumer<String> log) {
+    return run(launch, cancellation);
+  }
 
   /** Asks the runner itself, with Spark's parser and all processors, about rows not yet stored. */
   RowProblems check(TaskRows rows, Cancellation cancellation);

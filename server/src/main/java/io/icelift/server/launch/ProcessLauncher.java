@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.apache.hadoop.fs.FileUtil;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -48,11 +49,16 @@ final class ProcessLauncher implements Launcher {
 
   @Override
   public RunOutcome run(Launch launch, Cancellation cancellation) {
+    return run(launch, cancellation, line -> {});
+  }
+
+  @Override
+  public RunOutcome run(Launch launch, Cancellation cancellation, Consumer<String> log) {
     String key = UUID.randomUUID().toString();
     Child.Exit exit =
         hosts.settings().spark().inCluster()
-            ? submit(launch, key, Set.of(), cancellation, line -> {})
-            : start(launch, launch.sparkConf(), Set.of(), cancellation, line -> {});
+            ? submit(launch, key, Set.of(), cancellation, log)
+            : start(launch, launch.sparkConf(), Set.of(), cancellation, log);
     boolean stopped = exit.timedOut() || cancellation.reason().isPresent();
     String remains = stopped ? kill(launch.name(), key) : "";
     JsonNode result = result(exit);
@@ -66,6 +72,27 @@ final class ProcessLauncher implements Launcher {
 
   @Override
   public RowProblems check(TaskRows rows, Cancellation cancellation) {
+    Child.Exit exit =
+        withRows(
+            Program.CHECK, rows, file -> List.of(file.toString()), LONGEST_CHECK, cancellation);
+    String failed = "The rows of " + rows.main().mainCode() + " could not be checked. ";
+    if (exit.status() != 0 || !result(exit).has("of_sub_tasks")) {
+      throw new ScheduleProcessingException(failed + failure(exit, LONGEST_CHECK), null);
+    }
+    try {
+      return JSON.treeToValue(result(exit), RowProblems.class);
+    } catch (JsonProcessingException e) {
+      throw new ScheduleProcessingException(failed + e.getOriginalMessage(), e);
+    }
+  }
+
+  /** Runs a program on this machine, with arguments that name a file of these rows. */
+  Child.Exit withRows(
+      Program program,
+      TaskRows rows,
+      Function<Path, List<String>> arguments,
+      Duration timeout,
+      Cancellation cancellation) {
     String mainCode = rows.main().mainCode();
     return withScratch(
         mainCode,
@@ -75,21 +102,12 @@ final class ProcessLauncher implements Launcher {
           RowsFile.write(rows, file);
           Child.Exit exit =
               Child.await(
-                  hosts.start(
-                      Program.CHECK, List.of(file.toString()), Hosts.LOCAL, Set.of(), scratch),
-                  LONGEST_CHECK,
+                  hosts.start(program, arguments.apply(file), Hosts.LOCAL, Set.of(), scratch),
+                  timeout,
                   cancellation,
                   line -> LOG.debug("{} | {}", mainCode, line));
           cancellation.check();
-          if (exit.status() != 0 || !result(exit).has("of_sub_tasks")) {
-            throw new ScheduleProcessingException(
-                "The rows of "
-                    + mainCode
-                    + " could not be checked. "
-                    + failure(exit, LONGEST_CHECK),
-                null);
-          }
-          return JSON.treeToValue(result(exit), RowProblems.class);
+          return exit;
         });
   }
 
@@ -185,7 +203,7 @@ final class ProcessLauncher implements Launcher {
     }
   }
 
-  private static String failure(Child.Exit exit, Duration timeout) {
+  static String failure(Child.Exit exit, Duration timeout) {
     if (exit.timedOut()) {
       return timedOut(timeout);
     }

@@ -123,7 +123,8 @@ class ApiServerTest {
   @Test
   void withoutTokensItMakesOneAndStaysOnLoopback() throws Exception {
     try (ApiServer open =
-        new ApiServer(new ServerSettings("0.0.0.0", 0, List.of()), site.store(), site.service())) {
+        new ApiServer(
+            new ServerSettings("0.0.0.0", 0, List.of(), null), site.store(), site.service())) {
       HttpRequest.Builder request =
           request(open, VALIDATE).POST(BodyPublishers.ofString(table("ods.t", ID)));
 
@@ -138,7 +139,7 @@ class ApiServerTest {
   @Test
   void aTakenPortIsExplained() {
     ServerSettings taken =
-        new ServerSettings("127.0.0.1", URI.create(server.url()).getPort(), List.of());
+        new ServerSettings("127.0.0.1", URI.create(server.url()).getPort(), List.of(), null);
 
     assertThatThrownBy(() -> new ApiServer(taken, site.store(), site.service()))
         .isInstanceOf(IceliftException.class)

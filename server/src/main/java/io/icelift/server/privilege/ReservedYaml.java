@@ -1,0 +1,136 @@
+package io.icelift.server.privilege;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
+
+import io.icelift.config.Cells;
+import io.icelift.config.Names;
+import io.icelift.config.SecretReferences;
+import io.icelift.store.Codes;
+import java.io.StringReader;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.NodeTuple;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.SequenceNode;
+
+/**
+ * Finds what options and declared tables may not say for an editor. It sees through escapes and
+ * aliases.
+ */
+public final class ReservedYaml {
+  // Parquet and Hadoop are given a table's properties too, so other families can name classes.
+  private static final Pattern PLAIN_PROPERTY =
+      Pattern.compile("(?s)(?:write|read|commit|history|gc|compatibility)\\..*|[^.]*");
+  private static final Pattern PLACE_OR_CLASS =
+      Pattern.compile("(?i)path|location|impl\\b|class\\b");
+
+  /** A key or a value, with the top-level key that it stands under. */
+  private record Scalar(String under, boolean isKey, String text) {
+    boolean isProperty() {
+      return isKey && under.contains("properties");
+    }
+  }
+
+  private ReservedYaml() {}
+
+  /** Of the YAML of declared tables, in any number of documents. */
+  public static Optional<String> inTables(String yaml) {
+    try {
+      return property(scalars(yaml.replaceAll("(?m)^\\uFEFF", "")));
+    } catch (YAMLException e) {
+      // Left to the reader of tables to explain, unless it might read more than this parser.
+      return PLACE_OR_CLASS.matcher(yaml).find() || yaml.contains("\\")
+          ? Optional.of("it is not valid YAML, and may name a path or a class")
+          : Optional.empty();
+    }
+  }
+
+  /** Of an {@code options} cell, but for its {@link #references}. */
+  static Optional<String> inOptions(@Nullable String cell) {
+    List<Scalar> scalars = options(cell);
+    return property(scalars)
+        .or(
+            () ->
+                scalars.stream()
+                    .filter(
+                        it -> !it.isKey() && Set.of("replace_where", "checks").contains(it.under()))
+                    .flatMap(it -> ReservedSql.inOption(it.text()).stream())
+                    .findFirst());
+  }
+
+  /** The references to secrets in an {@code options} cell, each with the option that has it. */
+  static Set<String> references(@Nullable String cell) {
+    return options(cell).stream()
+        .flatMap(
+            it -> SecretReferences.in(it.text()).stream().map(found -> it.under() + ": " + found))
+        .collect(toSet());
+  }
+
+  private static List<Scalar> options(@Nullable String cell) {
+    String text = requireNonNullElse(Cells.text(cell), "");
+    try {
+      return scalars(text.startsWith("{") ? text.replace('\t', ' ') : text);
+    } catch (YAMLException unreadable) {
+      // A run has the same parser, and refuses it.
+      return List.of();
+    }
+  }
+
+  private static Optional<String> property(List<Scalar> scalars) {
+    return scalars.stream()
+        .filter(Scalar::isProperty)
+        .map(it -> Names.unquote(Cells.trim(it.text())))
+        .filter(key -> !PLAIN_PROPERTY.matcher(key).matches() || PLACE_OR_CLASS.matcher(key).find())
+        .map(key -> "the table property " + key + " can name a path or a class")
+        .findFirst();
+  }
+
+  private static List<Scalar> scalars(String yaml) {
+    LoaderOptions options = new LoaderOptions();
+    options.setMergeOnCompose(true);
+    List<Scalar> scalars = new ArrayList<>();
+    for (Node document : new Yaml(options).composeAll(new StringReader(yaml))) {
+      if (document instanceof MappingNode root) {
+        for (NodeTuple entry : root.getValue()) {
+          String under =
+              entry.getKeyNode() instanceof ScalarNode key ? Codes.fold(key.getValue()) : "";
+          collect(
+              entry.getValueNode(),
+              under,
+              false,
+              Collections.newSetFromMap(new IdentityHashMap<>()),
+              scalars);
+        }
+      }
+    }
+    return scalars;
+  }
+
+  private static void collect(
+      Node node, String under, boolean isKey, Set<Node> seen, List<Scalar> into) {
+    if (node instanceof ScalarNode scalar) {
+      into.add(new Scalar(under, isKey, scalar.getValue()));
+    } else if (seen.add(node)) {
+      if (node instanceof SequenceNode list) {
+        list.getValue().forEach(element -> collect(element, under, isKey, seen, into));
+      } else if (node instanceof MappingNode map) {
+        for (NodeTuple entry : map.getValue()) {
+          collect(entry.getKeyNode(), under, true, seen, into);
+          collect(entry.getValueNode(), under, false, seen, into);
+        }
+      }
+    }
+  }
+}
