@@ -22,7 +22,8 @@ import picocli.CommandLine.Parameters;
 @Command(name = "scripts/benchmark", mixinStandardHelpOptions = true)
 public final class Benchmark implements Callable<Integer> {
   @Parameters(
-      description = "Workloads or the groups headline, width, growth and schema. Default: all.")
+      description =
+          "Workloads or the groups headline, width, growth, schema and console. Default: all.")
   private List<String> names = new ArrayList<>();
 
   @Option(names = "--runs", description = "Timed runs of each contender. Default: 5.")
@@ -77,6 +78,7 @@ public final class Benchmark implements Callable<Integer> {
               "reconcile-40",
               new Corrections(lab, Workload.first("reconcile-40", Workload.FORTY), runs)::run));
       entries.add(new Entry("schema", "schema", () -> SchemaApi.run(lab, runs)));
+      entries.add(new Entry("console", "console", ConsolePages::run));
 
       Set<String> known =
           entries.stream()

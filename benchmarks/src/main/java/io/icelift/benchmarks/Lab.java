@@ -1,7 +1,10 @@
 package io.icelift.benchmarks;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.icelift.lake.ForklessLocalFileSystem;
 import io.icelift.testkit.Installed;
 import io.icelift.testkit.ScratchDatabase;
@@ -117,6 +120,43 @@ final class Lab implements AutoCloseable {
                 .toList());
     process.environment().put("ICELIFT_JAVA_OPTS", "-Xmx" + heap + " " + options(moreJvmOptions));
     return time(process);
+  }
+
+  /** Takes what {@code serve --json} prints. */
+  interface Client {
+    void use(JsonNode listening) throws IOException, InterruptedException;
+  }
+
+  /** Runs {@code icelift serve} for as long as the client needs it. */
+  void serve(Client client) {
+    ObjectMapper json = new ObjectMapper();
+    try {
+      Process server =
+          new ProcessBuilder(
+                  home.resolve("bin/icelift").toString(),
+                  "serve",
+                  "--port=0",
+                  "--json",
+                  "--config=" + file("icelift.yaml"))
+              .redirectError(file("serve.log").toFile())
+              .start();
+      try {
+        String line = server.inputReader(UTF_8).readLine();
+        if (line == null || !json.readTree(line).has("url")) {
+          throw new IllegalStateException(
+              "serve did not start: " + Files.readString(file("serve.log")));
+        }
+        client.use(json.readTree(line));
+      } finally {
+        server.destroy();
+        server.waitFor();
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new IllegalStateException(e);
+    }
   }
 
   /** Remembers which tables a namespace has, at which version, and gives the way back there. */

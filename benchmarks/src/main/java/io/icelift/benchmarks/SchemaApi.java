@@ -1,19 +1,15 @@
 package io.icelift.benchmarks;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse.BodyHandlers;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -41,33 +37,7 @@ final class SchemaApi {
   }
 
   static void run(Lab lab, int runs) {
-    try {
-      Process server =
-          new ProcessBuilder(
-                  Path.of("bin/icelift").toAbsolutePath().toString(),
-                  "serve",
-                  "--port=0",
-                  "--json",
-                  "--config=" + lab.file("icelift.yaml"))
-              .redirectError(lab.file("serve.log").toFile())
-              .start();
-      try {
-        String line = server.inputReader(UTF_8).readLine();
-        if (line == null || !JSON.readTree(line).has("url")) {
-          throw new IllegalStateException(
-              "serve did not start: " + Files.readString(lab.file("serve.log")));
-        }
-        new SchemaApi(lab, JSON.readTree(line)).measure(runs);
-      } finally {
-        server.destroy();
-        server.waitFor();
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new IllegalStateException(e);
-    }
+    lab.serve(listening -> new SchemaApi(lab, listening).measure(runs));
   }
 
   private void measure(int runs) throws IOException, InterruptedException {
