@@ -42,6 +42,10 @@
     </dependency>
     <dependency>
       <groupId>io.icelift</groupId>
+      <artifactId>icelift-console</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.icelift</groupId>
       <artifactId>icelift-sql</artifactId>
     </dependency>
     <dependency>

@@ -44,8 +44,23 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-runtime</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>io.icelift</groupId>
       <artifactId>icelift-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.icelift</groupId>
+      <artifactId>icelift-sql</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.icelift</groupId>
+      <artifactId>icelift-processors</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -41,11 +41,15 @@ abstract class AuthoringAction implements Action {
   public final int run() {
     Workspace workspace = invocation.workspace();
     try (ConfigStore store = workspace.openStore()) {
-      RowChecker checker =
-          new RowChecker(
-              workspace.settings(), engine -> workspace.newRunner(store, engine, RunListener.NONE));
-      return run(workspace, store, new ConfigEditor(store, checker));
+      return run(workspace, store, editorOf(workspace, store));
     }
+  }
+
+  static ConfigEditor editorOf(Workspace workspace, ConfigStore store) {
+    return new ConfigEditor(
+        store,
+        new RowChecker(
+            workspace.settings(), engine -> workspace.newRunner(store, engine, RunListener.NONE)));
   }
 
   @Override

@@ -59,19 +59,23 @@ final class DemoCommand implements Action {
     return System.getenv(SettingsFile.VARIABLE) != null || Files.exists(Path.of(SettingsFile.NAME));
   }
 
-  /** Spelt as the user started this command, and aimed at the same embedded default. */
   private static List<String> nextCommands() {
-    String program = System.getProperty("icelift.command", "icelift");
-    String quoted =
-        program.matches("[\\w./-]+") ? program : "'" + program.replace("'", "'\\''") + "'";
-    String config = findsSettings() ? " --config " + DIRECTORY : "";
     return Stream.of(
             "runs",
             "watermark show " + NAME,
             "sql \"SELECT * FROM iceberg." + NAME + ".orders WHERE status = 'refunded'\"",
             "run " + NAME)
-        .map(arguments -> quoted + " " + arguments + config)
+        .map(DemoCommand::command)
         .toList();
+  }
+
+  /** Spelt as the user started this command, and aimed at the same embedded default. */
+  private static String command(String arguments) {
+    String program = System.getProperty("icelift.command", "icelift");
+    String quoted =
+        program.matches("[\\w./-]+") ? program : "'" + program.replace("'", "'\\''") + "'";
+    String config = findsSettings() ? " --config " + DIRECTORY : "";
+    return quoted + " " + arguments + config;
   }
 
   private final class Tour {
@@ -116,6 +120,9 @@ final class DemoCommand implements Action {
             cancellation,
             (columns, rows) -> new QueryResult(columns, rows).printTable(invocation.console()));
         say("\nTry next, from this directory:\n  " + String.join("\n  ", nextCommands()));
+        say(
+            "\nTo see all this in the web console, open the address that this prints, and sign in with its token:\n  "
+                + command("serve"));
       }
       return true;
     }

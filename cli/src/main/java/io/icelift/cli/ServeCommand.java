@@ -2,6 +2,7 @@ package io.icelift.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.icelift.console.WebConsole;
 import io.icelift.engine.Cancellation;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
@@ -9,6 +10,7 @@ import io.icelift.lineage.delivery.Couriers;
 import io.icelift.server.http.ApiServer;
 import io.icelift.server.launch.Launcher;
 import io.icelift.server.schedule.CronRunner;
+import io.icelift.server.schedule.HistoryRetention;
 import io.icelift.server.schema.SchemaService;
 import io.icelift.server.watch.Watcher;
 import io.icelift.settings.ServerSettings;
@@ -23,7 +25,7 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "serve",
-    description = "Serve the HTTP API, and watch the directories in the settings.")
+    description = "Serve the console and the HTTP API, and watch the directories in the settings.")
 final class ServeCommand implements Action {
   private final Invocation invocation;
 
@@ -49,7 +51,7 @@ final class ServeCommand implements Action {
           + url
           + (token == null
               ? ""
-              : "\nThe settings have no server.tokens, so only this machine can connect, with this editor's token:\n"
+              : "\nThe settings have no server.tokens, so only this machine can connect, with this admin's token:\n"
                   + token);
     }
   }
@@ -74,10 +76,7 @@ final class ServeCommand implements Action {
     Workspace workspace = invocation.workspace();
     Settings settings = workspace.settings();
     ServerSettings listen =
-        new ServerSettings(
-            settings.server().host(),
-            requireNonNullElse(port, settings.server().port()),
-            settings.server().tokens());
+        settings.server().withPort(requireNonNullElse(port, settings.server().port()));
     Cancellation stop = invocation.cancelOnSignal();
     CompletableFuture<Boolean> stopped = new CompletableFuture<>();
     try (Cancellation.Registration unused = stop.onCancel(() -> stopped.complete(true));
@@ -89,8 +88,12 @@ final class ServeCommand implements Action {
                 Launcher.of(settings),
                 stop,
                 LoggerFactory.getLogger(ServeCommand.class)::info);
-        ApiServer server = new ApiServer(listen, store, schema);
+        WebConsole console =
+            new WebConsole(
+                settings, store, AuthoringAction.editorOf(workspace, store), workspace.plugins());
+        ApiServer server = new ApiServer(listen, store, schema, console);
         Couriers unusedCouriers = Couriers.forServer(store, workspace.receivers(store));
+        HistoryRetention unusedRetention = new HistoryRetention(store, listen.historyRetention());
         Watcher unusedWatcher = Watcher.start(settings, store);
         CronRunner unusedRunner =
             schedule ? CronRunner.start(settings, store, requireNonNullElse(maxRuns, 4)) : null) {

@@ -46,6 +46,8 @@ class ModuleBoundariesTest {
         .definedBy(module("engine-trino"))
         .layer("server")
         .definedBy(module("server"))
+        .layer("console")
+        .definedBy(module("console"))
         .layer("cli")
         .definedBy(module("cli"))
         .whereLayer("core")
@@ -66,6 +68,8 @@ class ModuleBoundariesTest {
         .mayOnlyAccessLayers("core", "source", "lake")
         .whereLayer("trino")
         .mayOnlyAccessLayers("core")
+        .whereLayer("console")
+        .mayOnlyAccessLayers("core", "source", "lake", "authoring", "server")
         .whereLayer("spark")
         .mayOnlyAccessLayers("core", "source", "lake")
         .check(PRODUCT);
