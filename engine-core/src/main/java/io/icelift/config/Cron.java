@@ -10,7 +10,10 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
+import java.time.zone.ZoneOffsetTransition;
+import java.util.Comparator;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A schedule in Quartz's form, which starts with seconds, or in crontab's five fields. */
 public final class Cron {
@@ -49,11 +52,21 @@ public final class Cron {
    * repeats fires once, and one that it skips fires an hour later.
    */
   public Optional<Instant> next(Instant after, ZoneId zone) {
-    ZonedDateTime start = after.truncatedTo(ChronoUnit.SECONDS).atZone(zone);
-    return times
-        .nextExecution(start.withZoneSameLocal(ZoneOffset.UTC))
-        .map(time -> ZonedDateTime.ofLocal(time.toLocalDateTime(), zone, start.getOffset()))
-        .map(ZonedDateTime::toInstant);
+    Instant start = after.truncatedTo(ChronoUnit.SECONDS);
+    LocalDateTime wall = LocalDateTime.ofInstant(start, zone);
+    ZoneOffsetTransition change = zone.getRules().previousTransition(start.plusSeconds(1));
+    if (change == null || !start.isBefore(change.getInstant().plus(change.getDuration().abs()))) {
+      return nextByWallClock(wall, zone);
+    }
+    if (change.isOverlap()) {
+      // The times that are being repeated have had their turn.
+      return nextByWallClock(change.getDateTimeBefore().minusSeconds(1), zone);
+    }
+    // Some of the times that were skipped are still to fire.
+    return Stream.of(wall, wall.minus(change.getDuration()))
+        .flatMap(from -> nextByWallClock(from, zone).stream())
+        .filter(start::isBefore)
+        .min(Comparator.naturalOrder());
   }
 
   /** The last firing up to and with a moment, by the wall clock. */
@@ -62,5 +75,11 @@ public final class Cron {
     return times
         .lastExecution(end.withZoneSameLocal(ZoneOffset.UTC))
         .map(ZonedDateTime::toLocalDateTime);
+  }
+
+  private Optional<Instant> nextByWallClock(LocalDateTime after, ZoneId zone) {
+    return times
+        .nextExecution(after.atZone(ZoneOffset.UTC))
+        .map(time -> time.toLocalDateTime().atZone(zone).toInstant());
   }
 }

@@ -40,6 +40,11 @@ class SchedulesTest {
       30 2 * * *      | Europe/Berlin | 2024-03-30T12:00:00Z     | 2024-03-31T01:30:00Z
       30 2 * * *      | Europe/Berlin | 2024-10-26T12:00:00Z     | 2024-10-27T00:30:00Z
       30 2 * * *      | Europe/Berlin | 2024-10-27T00:30:01Z     | 2024-10-28T01:30:00Z
+      30 2 * * *      | Europe/Berlin | 2024-10-27T01:10:00Z     | 2024-10-28T01:30:00Z
+      0 * * * *       | Europe/Berlin | 2024-10-27T01:00:00Z     | 2024-10-27T02:00:00Z
+      0,30 2 * * *    | Europe/Berlin | 2024-03-31T01:00:01Z     | 2024-03-31T01:30:00Z
+      0,30 2 * * *    | Europe/Berlin | 2024-03-31T01:30:00Z     | 2024-04-01T00:00:00Z
+      0 3 * * *       | Europe/Berlin | 2024-03-31T01:00:00Z     | 2024-04-01T01:00:00Z
       """)
   void findsTheNextFiring(String cron, ZoneId zone, Instant after, Instant next) {
     assertThat(Cron.parse(cron).next(after, zone)).contains(next);
