@@ -6,7 +6,6 @@ import io.icelift.alert.Alerts;
 import io.icelift.cli.output.RangeReport;
 import io.icelift.cli.output.RelayedProgress;
 import io.icelift.cli.output.RunReport;
-import io.icelift.config.MainTask;
 import io.icelift.engine.Cancellation;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
@@ -36,9 +35,7 @@ record RemoteRun(Invocation invocation, Workspace workspace, Cancellation cancel
     Alerts alerts = new Alerts(settings.alertWebhook());
     boolean alerted = false;
     try (ConfigStore store = workspace.openStore()) {
-      if (MainTask.parse(store.read(mainCode).main())
-          .filter(main -> main.engineType() == MainTask.EngineType.SPARK)
-          .isEmpty()) {
+      if (!SubmittedRuns.needsCluster(store.read(mainCode).main())) {
         return Optional.empty();
       }
       Ending ending = follow(store, Launch.ofCommand(mainCode, arguments));

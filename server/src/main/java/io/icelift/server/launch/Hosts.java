@@ -12,12 +12,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.spark.launcher.SparkLauncher;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Starts a program under spark-submit or {@code bin/icelift}. Spark's properties may hold secrets,
  * so they travel in a file and never on a command line.
+ *
+ * @param home the Spark to submit to; null for {@code bin/icelift}
  */
-record Hosts(Settings settings, Installation installation) {
+record Hosts(Settings settings, Installation installation, @Nullable Path home) {
   private static final String JAVA_OPTIONS = "ICELIFT_JAVA_OPTS";
 
   /** What keeps a program on this machine, whatever the settings say. */
@@ -44,7 +47,6 @@ record Hosts(Settings settings, Installation installation) {
       Set<String> references,
       Path scratch)
       throws IOException {
-    Path home = settings.spark().home();
     if (home == null) {
       return embedded(program, arguments, conf, scratch);
     }
@@ -67,9 +69,13 @@ record Hosts(Settings settings, Installation installation) {
     return launcher.setPropertiesFile(properties.writeInto(scratch).toString()).launch();
   }
 
+  /** Whether a program runs in the cluster, rather than in the process that is started. */
+  boolean isCluster() {
+    return home != null && settings.spark().inCluster();
+  }
+
   /** Whether stopping spark-submit leaves a YARN application behind. */
   boolean isYarnCluster() throws IOException {
-    Path home = settings.spark().home();
     return home != null && new SparkProperties(home, settings, Map.of()).isYarnCluster();
   }
 

@@ -44,7 +44,16 @@ final class ProcessLauncher implements Launcher {
   private final Hosts hosts;
 
   ProcessLauncher(Settings settings, Installation installation) {
-    this.hosts = new Hosts(settings, installation);
+    this(new Hosts(settings, installation, settings.spark().home()));
+  }
+
+  private ProcessLauncher(Hosts hosts) {
+    this.hosts = hosts;
+  }
+
+  /** One that starts {@code bin/icelift}, whatever Spark the settings name. */
+  ProcessLauncher withoutSparkSubmit() {
+    return new ProcessLauncher(new Hosts(hosts.settings(), hosts.installation(), null));
   }
 
   @Override
@@ -56,7 +65,7 @@ final class ProcessLauncher implements Launcher {
   public RunOutcome run(Launch launch, Cancellation cancellation, Consumer<String> log) {
     String key = UUID.randomUUID().toString();
     Child.Exit exit =
-        hosts.settings().spark().inCluster()
+        hosts.isCluster()
             ? submit(launch, key, Set.of(), cancellation, log)
             : start(launch, launch.sparkConf(), Set.of(), cancellation, log);
     boolean stopped = exit.timedOut() || cancellation.reason().isPresent();

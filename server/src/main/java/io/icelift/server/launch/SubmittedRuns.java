@@ -1,8 +1,11 @@
 package io.icelift.server.launch;
 
+import io.icelift.config.MainRow;
+import io.icelift.config.MainTask;
 import io.icelift.config.SecretReferences;
 import io.icelift.engine.Cancellation;
 import io.icelift.error.Fault;
+import io.icelift.error.IceliftException;
 import io.icelift.settings.Settings;
 import io.icelift.store.ConfigStore;
 import io.icelift.store.RunDetail;
@@ -10,6 +13,7 @@ import io.icelift.store.TaskRows;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -66,6 +70,13 @@ public final class SubmittedRuns implements Launcher {
     this.patience = patience;
   }
 
+  /** Not so if the task is switched off, or runs on another engine. */
+  public static boolean needsCluster(MainRow main) {
+    return MainTask.parse(main)
+        .filter(task -> task.engineType() == MainTask.EngineType.SPARK)
+        .isPresent();
+  }
+
   /** Takes a launch that is named after its main task. Cancelling stops the application. */
   public Ending submit(Launch launch, Cancellation cancellation, Observer observer) {
     cancellation.check();
@@ -75,6 +86,15 @@ public final class SubmittedRuns implements Launcher {
 
   @Override
   public RunOutcome run(Launch launch, Cancellation cancellation) {
+    return run(launch, cancellation, line -> {});
+  }
+
+  /** Only a task that stays on this machine has a log to hand over. */
+  @Override
+  public RunOutcome run(Launch launch, Cancellation cancellation, Consumer<String> log) {
+    if (staysHere(store.read(launch.name()).main())) {
+      return processes.withoutSparkSubmit().run(launch, cancellation, log);
+    }
     Ending ending = submit(launch, cancellation, new Observer() {});
     return new RunOutcome(
         ending.exitStatus() == 0, ending.lastRunId(), ending.message(), ending.reported());
@@ -83,6 +103,15 @@ public final class SubmittedRuns implements Launcher {
   @Override
   public RowProblems check(TaskRows rows, Cancellation cancellation) {
     return processes.check(rows, cancellation);
+  }
+
+  private static boolean staysHere(MainRow main) {
+    try {
+      return !needsCluster(main);
+    } catch (IceliftException badRow) {
+      // Its run fails, and so tells people.
+      return true;
+    }
   }
 
   /** Of every datasource, since SQL and processors may name any. */

@@ -127,11 +127,30 @@ class SubmittedRunsTest {
     assertThat(Files.exists(directory.resolve("killed"))).isEqualTo(!obeys);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"engine_type = 'trino'", "task_status = 0", "concurrency = 0"})
+  void aTaskThatNeedsNoSparkStaysOnThisMachine(String change) throws IOException {
+    database.execute("UPDATE t_etl_v2_main SET " + change);
+    Path icelift =
+        Files.writeString(
+            directory.resolve("icelift"),
+            """
+            #!/bin/sh
+            echo '{"run_id":"here","status":"succeeded"}'
+            """);
+    Files.setPosixFilePermissions(icelift, PosixFilePermissions.fromString("rwx------"));
+    exit(1);
+
+    assertThat(launch(LONG, LONG).join()).isEqualTo(new RunOutcome(true, "here", null, true));
+    assertThat(database.query("SELECT submission_key FROM t_etl_v2_submission")).isEmpty();
+  }
+
   private CompletableFuture<RunOutcome> launch(Duration timeout, Duration patience) {
     Launcher launcher =
         new SubmittedRuns(
             new ProcessLauncher(
-                settings, new Installation(directory, Path.of("/app.jar"), List.of())),
+                settings,
+                new Installation(directory.resolve("icelift"), Path.of("/app.jar"), List.of())),
             store,
             new FollowedSubmission.Patience(Duration.ofMillis(20), patience, patience));
     return CompletableFuture.supplyAsync(
