@@ -9,7 +9,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.icelift.cli.output.UndoReport;
 import io.icelift.config.TableName;
+import io.icelift.config.TaskKey;
 import io.icelift.engine.Cancellation;
+import io.icelift.engine.LoadState;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.lake.TableUndo;
@@ -24,12 +26,15 @@ import io.icelift.server.undo.UndoResult.Verdict;
 import io.icelift.state.KeptStates;
 import io.icelift.state.StateFormat;
 import io.icelift.store.Lease;
+import io.icelift.store.Ledger;
+import io.icelift.store.LedgerEntry;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.apache.iceberg.Table;
 import org.junit.jupiter.api.Test;
@@ -313,6 +318,66 @@ class UndoTest {
         "UPDATE t_etl_v2_main SET engine_type = ' trino' WHERE main_code = '" + SITE.main + "'");
     assertThatThrownBy(() -> SITE.undo(run.runId())).hasMessageContaining("engine_type TRINO");
     assertThat(SITE.rows("id", "orders")).hasSize(2);
+  }
+
+  @Test
+  void clearValuesComeBackOnlyOnceTheirMaskIsGone() {
+    orders("orders");
+    SITE.source.execute("UPDATE orders SET status = '13812345678'");
+    SITE.run();
+    SITE.set("orders", "options", "mask: {status: phone}");
+    RunResult masking =
+        SITE.run(
+            new RunRequest(SITE.main, List.of(), null, Map.of(), false, true, null, null, false));
+
+    assertThat(SITE.undo(masking.runId()).tables().get(0).refusal())
+        .contains("status in the clear");
+    assertThat(SITE.rows("status", "orders")).containsOnly("138****5678");
+
+    SITE.set("orders", "options", null);
+    assertThat(SITE.undo(masking.runId()).tables().get(0).notes())
+        .anyMatch(note -> note.contains("no mask on status"));
+    assertEqualsSource("orders");
+  }
+
+  /** The ledger entry is written by hand, as Trino leaves it for a load that changes no row. */
+  @Test
+  void aWatermarkThatTrinoMovedIsNotReportedAsUndone() {
+    orders("orders");
+    SITE.run();
+    RunResult onTrino = SITE.run();
+    Table table = SITE.table("orders");
+    String property = KeptStates.propertyOf(new TaskKey(SITE.main, "orders"));
+    StateFormat.Stored stored = StateFormat.read(table.properties().get(property));
+    new Ledger(SITE.store)
+        .add(
+            new TableName("iceberg", List.of(SITE.main), "orders"),
+            new LedgerEntry(
+                UUID.randomUUID().toString(),
+                1,
+                property,
+                null,
+                table.currentSnapshot().snapshotId(),
+                false,
+                List.of(stored.loadId()),
+                StateFormat.write(
+                    new LoadState(
+                        onTrino.runId(),
+                        1,
+                        stored.state().watermark(),
+                        stored.state().definition()),
+                    "load",
+                    null)));
+    change("orders", "(3, 'new')");
+    RunResult onSpark = SITE.run();
+
+    UndoResult both =
+        SITE.undo(new UndoRequest(onTrino.runId(), null, true, List.of(), false, false, false));
+
+    assertThat(both.tables().get(0).refusal()).contains(onTrino.runId() + " loaded it on Trino");
+    assertThat(SITE.undo(onSpark.runId()).verdict()).isEqualTo(Verdict.UNDONE);
+    SITE.run();
+    assertEqualsSource("orders");
   }
 
   /** A source table with two rows, and its incremental sub-task. */

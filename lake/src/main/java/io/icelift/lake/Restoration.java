@@ -62,7 +62,12 @@ final class Restoration {
     if (specId != now.defaultSpecId()) {
       notes.add("Its partitioning goes back to what it was.");
     }
-    noteMasks();
+    if (!unmasked().isEmpty()) {
+      notes.add(
+          "The rows that come back were loaded with no mask on "
+              + String.join(", ", unmasked())
+              + ".");
+    }
   }
 
   Step.Version version() {
@@ -178,19 +183,25 @@ final class Restoration {
     return schema.schemaId();
   }
 
-  private void noteMasks() {
+  /** The columns that are masked now, and in the clear in the rows that come back. */
+  Set<String> unmasked() {
+    Set<String> unmasked = new TreeSet<>();
+    Long snapshotId = version.snapshotId();
+    if (snapshotId == null || snapshotId.equals(Step.Version.of(now).snapshotId())) {
+      return unmasked;
+    }
+    boolean filledByOthers = states.values().stream().allMatch(Optional::isEmpty);
     states.forEach(
         (property, state) -> {
-          Set<String> unmasked =
-              new TreeSet<>(masked(statesNow.getOrDefault(property, Optional.empty())));
-          unmasked.removeAll(masked(state));
-          if (state.isPresent() && !unmasked.isEmpty()) {
-            notes.add(
-                "The rows that come back were loaded with no mask on "
-                    + String.join(", ", unmasked)
-                    + ".");
+          if (state.isPresent() || filledByOthers) {
+            masked(statesNow.getOrDefault(property, Optional.empty())).stream()
+                .filter(column -> !masked(state).contains(column))
+                .forEach(unmasked::add);
           }
         });
+    Schema ofRows = schema(steps.get(steps.size() - 1).before().schemaId());
+    unmasked.removeIf(column -> Columns.find(ofRows, column).isEmpty());
+    return unmasked;
   }
 
   private static Set<String> masked(Optional<StateFormat.Stored> stored) {

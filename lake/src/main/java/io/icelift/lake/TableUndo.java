@@ -9,6 +9,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
@@ -39,6 +40,10 @@ public final class TableUndo {
   private @Nullable Restoration restoration;
 
   private TableUndo(LakeTarget target, UndoChoice choice) {
+    this(target, choice, null);
+  }
+
+  private TableUndo(LakeTarget target, UndoChoice choice, @Nullable String refusal) {
     this.target = target;
     this.choice = choice;
     TableMetadata table = target.metadata();
@@ -51,7 +56,7 @@ public final class TableUndo {
     // What another undo took back is no part of the history, so that undo has nothing to add.
     this.steps =
         stepsOf(discarded).filter(step -> step.undid() == null || choice.has(step)).toList();
-    this.plan = makePlan();
+    this.plan = refusal == null ? makePlan() : UndoPlan.refused(target.name(), refusal);
   }
 
   /** Reads the table's metadata, and changes nothing. */
@@ -61,6 +66,16 @@ public final class TableUndo {
 
   public UndoPlan plan() {
     return plan;
+  }
+
+  /** The same, refused for a cause that the table does not show. */
+  public TableUndo refused(String cause) {
+    return new TableUndo(target, choice, cause + " " + OTHERWISE);
+  }
+
+  /** The lower-case columns that are masked now, and would be in the clear. */
+  public Set<String> unmasked() {
+    return restoration == null ? Set.of() : restoration.unmasked();
   }
 
   /** The sub-tasks whose commits go, the earliest last. */

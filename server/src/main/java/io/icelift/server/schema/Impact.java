@@ -128,18 +128,29 @@ public final class Impact {
   /** The sub-tasks that read each table, switched on or off. */
   public static Map<TableName, List<EtlSubTaskConfig>> readers(
       List<TaskRows> tasks, Set<String> catalogs, List<TableName> tables) {
+    return having(Access.READS, tasks, catalogs, tables);
+  }
+
+  /** The sub-tasks that write a table, switched on or off. */
+  public static List<EtlSubTaskConfig> writers(
+      List<TaskRows> tasks, Set<String> catalogs, TableName table) {
+    return having(Access.WRITES, tasks, catalogs, List.of(table)).getOrDefault(table, List.of());
+  }
+
+  private static Map<TableName, List<EtlSubTaskConfig>> having(
+      Access access, List<TaskRows> tasks, Set<String> catalogs, List<TableName> tables) {
     Impact impact =
         new Impact(tasks, catalogs, tables, row -> true, row -> main(row).or(() -> bare(row)));
-    Map<TableName, List<EtlSubTaskConfig>> readers = new LinkedHashMap<>();
+    Map<TableName, List<EtlSubTaskConfig>> users = new LinkedHashMap<>();
     for (TableName table : tables) {
-      readers.put(
+      users.put(
           table,
           impact.usersOf(table).entrySet().stream()
-              .filter(user -> user.getValue().contains(Access.READS))
+              .filter(user -> user.getValue().contains(access))
               .map(user -> user.getKey().config())
               .toList());
     }
-    return readers;
+    return users;
   }
 
   private Map<SubTask, Set<Access>> usersOf(TableName table) {

@@ -17,6 +17,7 @@ import io.icelift.lake.UndoChoice;
 import io.icelift.lake.UndoPlan;
 import io.icelift.server.schema.Impact;
 import io.icelift.store.Codes;
+import io.icelift.store.ConfigStore;
 import io.icelift.store.TaskRows;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -31,6 +32,7 @@ import java.util.Set;
  * them.
  */
 final class UndoPlanner {
+  private final UndoGuards guards;
   private final Catalogs catalogs;
   private final List<TaskRows> tasks;
   private final boolean downstream;
@@ -40,7 +42,13 @@ final class UndoPlanner {
   record Planned(TableName name, UndoChoice choice, TableUndo undo) {}
 
   /** Takes all main tasks. */
-  UndoPlanner(Catalogs catalogs, List<TaskRows> tasks, ChosenRuns runs, boolean downstream) {
+  UndoPlanner(
+      ConfigStore store,
+      Catalogs catalogs,
+      List<TaskRows> tasks,
+      ChosenRuns runs,
+      boolean downstream) {
+    this.guards = new UndoGuards(store, tasks, catalogs.names());
     this.catalogs = catalogs;
     this.tasks = tasks;
     this.downstream = downstream;
@@ -89,7 +97,9 @@ final class UndoPlanner {
     }
     Planned before = planned.get(table.folded());
     UndoChoice all = before == null ? choice : before.choice().or(choice);
-    return new Planned(table, all, TableUndo.plan(catalogs.get(table.catalog()), table, all));
+    TableUndo undo = TableUndo.plan(catalogs.get(table.catalog()), table, all);
+    return new Planned(
+        table, all, guards.obstacle(table, all, undo).map(undo::refused).orElse(undo));
   }
 
   private void follow(TableName table, EtlSubTaskConfig reader, Set<TableName> changed) {

@@ -80,7 +80,8 @@ public final class UndoService {
         // A run that was waited for may be among those to undo.
         ChosenRuns runs = ChosenRuns.of(store, request);
         UndoPlanner planner =
-            new UndoPlanner(catalogs, new SchemaStore(store).tasks(), runs, request.downstream());
+            new UndoPlanner(
+                store, catalogs, new SchemaStore(store).tasks(), runs, request.downstream());
         List<String> notes =
             Stream.concat(runs.notes().stream(), planner.notes().stream()).toList();
         List<UndoPlan> plans = planner.tables().stream().map(table -> table.undo().plan()).toList();
