@@ -251,6 +251,69 @@ class ReconcileTest {
   }
 
   @Test
+  void aRepairDeletesNoRowThatAnEarlierRunWasMeantToLeave() {
+    List<String> tables = List.of("collected", "kept", "queried", "recent");
+    tables.forEach(table -> orders(table, 3));
+    SITE.source.execute("CREATE TABLE successor AS SELECT * FROM kept WHERE id = 3");
+    SITE.addSub("collected", "write_mode", "append");
+    SITE.addSub("kept", "incr_field", "ts", "key_fields", "id", "options", "on_change: keep");
+    SITE.addSub(
+        "queried",
+        "write_mode",
+        "upsert",
+        "custom_sql",
+        "SELECT * FROM ${source} WHERE ts < current_date()");
+    SITE.addSub("recent", "incr_field", "ts", "custom_sql", "ts < NOW()");
+    SITE.run();
+    SITE.source.execute("UPDATE collected SET amount = 9 WHERE id = 1");
+    SITE.set("kept", "source_table", "successor");
+    SITE.run();
+    // To the comparison, the same as rows that the clock has moved past.
+    Stream.of("collected", "queried", "recent")
+        .forEach(table -> SITE.source.execute("DELETE FROM " + table + " WHERE id = 2"));
+
+    Reconciliation repair = repair();
+
+    assertThat(repair.subTasks()).extracting(Finding::error).containsOnlyNulls();
+    assertThat(tables.stream().map(table -> SITE.rows("id", table).size()))
+        .containsExactly(4, 3, 3, 3);
+    assertThat(repair.subTasks())
+        .extracting(finding -> finding.differences().unjudged())
+        .containsExactly(2L, 2L, 1L, 1L);
+  }
+
+  @Test
+  void aTargetThatHoldsEveryVersionOfAKeyIsNotEqual() {
+    orders("orders", 2);
+    SITE.addSub("orders", "incr_field", "ts", "key_fields", "status");
+    SITE.run();
+    SITE.sql(
+        "INSERT INTO %s VALUES (1, 'paid', 0.25, TIMESTAMP_NTZ '2024-05-01 00:10:00')"
+            .formatted(SITE.name("orders")));
+
+    assertThat(counts(repair())).isEqualTo("missing 0+0, extra 0+1, differing 0+0");
+    assertThat(SITE.rows("id", "orders")).containsExactly("2");
+  }
+
+  @Test
+  void aRepairDoesNotMoveATableToOtherParameters() {
+    orders("orders", 5);
+    SITE.addSub("orders", "custom_sql", "id <= ${most}");
+    SITE.run(
+        new RunRequest(
+            SITE.main, List.of(), null, Map.of("most", "4"), false, false, null, null, false));
+
+    Reconciliation repair =
+        reconcile(
+            new ReconcileRequest(
+                SITE.main, List.of(), null, Map.of("most", "1"), true, false, 10, false));
+
+    assertThat(SITE.rows("id", "orders")).hasSize(4);
+    assertThat(repair.subTasks().get(0).error()).contains("--param");
+    assertThat(only(repair()).outcome()).isEqualTo(Outcome.EQUAL);
+  }
+
+  @Test
   void aRepairKeepsToTheGuardsOfALoad() {
     Stream.of("emptied", "checked", "edited", "unloaded").forEach(table -> orders(table, 3));
     SITE.addSub("emptied", "incr_field", "ts");

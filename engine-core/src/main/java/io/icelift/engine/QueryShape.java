@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *     column's name in the source
  * @param influences for each output column, what it depends on beside the source's row
  * @param choosingVariables the variables that decide which rows come, and not just their values
+ * @param choosesByChance whether the clock or a random function does
  * @param combinesSourceRows what merges or picks among source rows, such as "an aggregate"; null
  *     when every source row is treated on its own
  * @param leavesRowsOut whether it has a filter or join, which can drop a source row
@@ -23,6 +24,7 @@ public record QueryShape(
     Map<String, String> passedThrough,
     Map<String, Set<Influence>> influences,
     Set<String> choosingVariables,
+    boolean choosesByChance,
     @Nullable String combinesSourceRows,
     boolean leavesRowsOut,
     boolean readsOtherTables,

@@ -61,6 +61,15 @@ public final class ComparisonPlanner {
           "%s holds biz_date %s, and only a run can move it to another. Repair it with --biz-date %s."
               .formatted(next.target().name(), held, held));
     }
+    boolean holdsOneSelection =
+        next.scope() == null && (next.mode().replaces() || next.rows().window() != null);
+    if (holdsOneSelection && old != null && !old.selection().equals(now.selection())) {
+      throw new IceliftException(
+          Fault.CONFIG,
+          next.target().name()
+              + " was last loaded with other values of its variables, and only a run can change those."
+              + " Repair it with the --param and --biz-date of that load.");
+    }
     return new ComparisonPlan(
         next,
         judgesExtra,

@@ -1,14 +1,17 @@
 package io.icelift.load;
 
 import io.icelift.column.AddedColumn;
+import io.icelift.config.TaskOptions;
 import io.icelift.config.WriteMode;
 import io.icelift.engine.Coverage;
 import io.icelift.engine.Matching;
 import io.icelift.engine.QueryShape;
 import io.icelift.engine.Rows;
+import io.icelift.sql.SqlScripts;
 import io.icelift.sql.Variables;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +24,12 @@ import org.jspecify.annotations.Nullable;
  */
 record CoveragePlanner(
     LoadInput input, WriteMode mode, Schema loaded, Matching matching, boolean shared) {
+  /** A condition is the source's SQL, which nothing here parses. It may well match too much. */
+  private static final Pattern CLOCK =
+      Pattern.compile(
+          "(?i)\\b(?:now|today|yesterday|curdate|curtime|localtime(?:stamp)?|(?:current|utc)[_ ](?:date|time|timestamp)"
+              + "|get(?:utc)?date|sys(?:utc)?(?:date|datetime|datetimeoffset|timestamp)|(?:clock|statement|transaction)_timestamp)\\b"
+              + "|\\bunix_timestamp \\( \\)|\\bage \\(");
 
   /** Takes the load's rows without a window. */
   Coverage of(Rows all) {
@@ -44,7 +53,10 @@ record CoveragePlanner(
     if (mode == WriteMode.APPEND) {
       // A row of another sub-task or date may have the same key, and each version of a row does.
       boolean keyed =
-          !input.sourceKey().isEmpty() && !holdsOthersRows() && !dependsOnVariables(steady);
+          input.incr() != null
+              && !input.sourceKey().isEmpty()
+              && !holdsOthersRows()
+              && !dependsOnVariables(steady);
       key =
           keyed
               ? Stream.concat(input.sourceKey().stream(), input.loadedIncr().stream())
@@ -62,16 +74,37 @@ record CoveragePlanner(
     if (holdsOthersRows()) {
       return "other sub-tasks load it too, and no replace_where tells whose rows are whose";
     }
-    if (dependsOnVariables(matching instanceof Matching.ByKey byKey ? byKey.key() : steady)) {
+    List<String> identifying = matching instanceof Matching.ByKey byKey ? byKey.key() : steady;
+    if (dependsOnVariables(identifying)) {
       return "runs with other dates or parameters may have loaded them";
     }
+    if (choosesByClock() || identifying.stream().anyMatch(this::isByChance)) {
+      return "its SQL reads the clock, so earlier runs may have loaded them";
+    }
+    if (input.config().options().onChange() == TaskOptions.OnChange.KEEP) {
+      return "on_change: keep leaves what an earlier source or SQL gave";
+    }
+    return mode == WriteMode.APPEND && keepsVersions()
+        ? "an append keeps the earlier versions of a row"
+        : null;
+  }
+
+  /** Without incr_field, an append collects whatever the source has held at any run. */
+  private boolean keepsVersions() {
     IncrColumn incr = input.incr();
-    boolean keepsVersions =
-        mode == WriteMode.APPEND
-            && incr != null
-            && !input.primaryKey().isEmpty()
-            && !input.primaryKey().contains(incr.name());
-    return keepsVersions ? "an append keeps the earlier versions of a row" : null;
+    List<String> key = input.primaryKey().isEmpty() ? input.key() : input.primaryKey();
+    return incr == null || (!key.isEmpty() && !key.contains(incr.name()));
+  }
+
+  private boolean choosesByClock() {
+    QueryShape query = input.query();
+    return query == null
+        ? CLOCK.matcher(SqlScripts.normalized(input.sql().text(), input.sql().syntax())).find()
+        : query.choosesByChance();
+  }
+
+  private boolean isByChance(String column) {
+    return influencesOn(column).anyMatch(QueryShape.Influence.Chance.class::isInstance);
   }
 
   private boolean holdsOthersRows() {
@@ -93,7 +126,7 @@ record CoveragePlanner(
         added == AddedColumn.Kind.VARIABLE
             || variablesIn(column).anyMatch(Variables.BUILT_IN::contains);
     return added != AddedColumn.Kind.OF_THE_RUN
-        && influencesOn(column).noneMatch(QueryShape.Influence.Chance.class::isInstance)
+        && !isByChance(column)
         && (mode.replaces() || !labelsTheRun);
   }
 

@@ -160,6 +160,7 @@ final class FakeEngine implements Engine {
           Map.of(),
           Map.of(),
           Set.of(),
+          false,
           null,
           false,
           true,

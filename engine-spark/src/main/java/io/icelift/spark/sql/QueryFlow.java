@@ -64,6 +64,7 @@ final class QueryFlow {
   private final Map<Long, Flow> commonTables = new HashMap<>();
   private final Map<ExprId, Cell> cells = new HashMap<>();
   private @Nullable String combines;
+  private boolean choosesByChance;
   private boolean leavesRowsOut;
   private boolean readsOtherTables;
 
@@ -107,6 +108,7 @@ final class QueryFlow {
         passedThrough,
         influences,
         query.choosing,
+        query.choosesByChance,
         query.combines,
         query.leavesRowsOut,
         query.readsOtherTables,
@@ -170,6 +172,7 @@ final class QueryFlow {
       return new Flow(fromSource, items.stream().map(item -> cellOf((Expression) item)).toList());
     }
     Set<Influence> own = influencesOn(node, fromSource);
+    choosesByChance |= own.contains(new Influence.Chance());
     own.forEach(
         influence -> {
           if (influence instanceof Influence.Variable variable) {

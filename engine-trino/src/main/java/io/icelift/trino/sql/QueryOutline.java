@@ -153,15 +153,16 @@ public final class QueryOutline {
       influences.put(column, own);
     }
     Set<String> choosing = new HashSet<>();
-    influences(
+    Set<Influence> onRows =
+        influences(
             IntStream.range(0, words.size())
-                .filter(i -> i < select || i > from || inSubquery.get(i)))
-        .forEach(
-            influence -> {
-              if (influence instanceof Influence.Variable variable) {
-                choosing.add(variable.name());
-              }
-            });
+                .filter(i -> i < select || i > from || inSubquery.get(i)));
+    onRows.forEach(
+        influence -> {
+          if (influence instanceof Influence.Variable variable) {
+            choosing.add(variable.name());
+          }
+        });
     boolean leavesRowsOut =
         alias == null
             || outermost(from).anyMatch(i -> words.isOneOf(i, Set.of("where", "join", ",")));
@@ -170,6 +171,7 @@ public final class QueryOutline {
         passedThrough,
         influences,
         choosing,
+        onRows.contains(new Influence.Chance()),
         combining(),
         leavesRowsOut,
         readsOtherTables(),

@@ -77,13 +77,14 @@ public final class Tally implements Serializable {
   /** The same entries, which are added as they pass. */
   public Entries of(Entries source, DiffRules rules) {
     UnaryOperator<ByteBuffer> compared = rules.comparedPart();
-    // A version that the SQL leaves out may be the latest of its key, which only a merge can tell.
-    boolean leftOutMatters = rules.latestPerKey() && !rules.merge().keyIsSourceKey();
+    // Only a merge can tell the latest version of a key, so such a bucket must never balance.
+    boolean hasVersions = rules.latestPerKey() && !rules.merge().keyIsSourceKey();
     return source.filter(
         entry -> {
           if (entry.kind() == Entry.Kind.ROW) {
             add(entry.keyHash(), compared.apply(entry.payload()));
-          } else if (leftOutMatters) {
+          }
+          if (hasVersions) {
             sums[bucketOf(entry.keyHash(), sums.length)]++;
           }
           return true;
