@@ -146,6 +146,8 @@ class ConsoleIT {
     browser.click("#confirm");
     browser.shows(".heading", "Run #", outcome);
     assertThat(browser.shows("#steps")).doesNotContain("Running", "Waiting");
+    // The page stops refreshing once the process has ended.
+    browser.shows("#refresher:not([hx-get])");
     browser.shows(".log", "sales");
     see("run-" + outcome, "main", "lin");
     return browser.script("return location.href").asText();

@@ -21,7 +21,15 @@ public final class Cells {
 
   /** Drops outer spaces of every kind, and a byte-order mark. */
   public static String trim(String text) {
-    return OUTER_SPACE.matcher(text).replaceAll("");
+    // Most cells have none, and a page of the console trims thousands.
+    boolean isTrimmed =
+        text.isEmpty()
+            || (isVisibleAscii(text.charAt(0)) && isVisibleAscii(text.charAt(text.length() - 1)));
+    return isTrimmed ? text : OUTER_SPACE.matcher(text).replaceAll("");
+  }
+
+  private static boolean isVisibleAscii(char c) {
+    return c > ' ' && c <= '~';
   }
 
   /** The trimmed text; null for NULL and blank alike. */

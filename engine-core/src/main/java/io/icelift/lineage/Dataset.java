@@ -4,6 +4,7 @@ import io.icelift.config.Datasource;
 import io.icelift.config.TableName;
 import java.util.List;
 import java.util.Locale;
+import java.util.StringJoiner;
 import java.util.stream.Stream;
 
 /**
@@ -47,7 +48,10 @@ public record Dataset(List<String> parts) implements Comparable<Dataset> {
   /** As it would be typed. */
   @Override
   public String toString() {
-    return String.join(
-        ".", parts.stream().map(part -> part.contains(".") ? "`" + part + "`" : part).toList());
+    StringJoiner name = new StringJoiner(".");
+    for (String part : parts) {
+      name.add(part.contains(".") ? "`" + part + "`" : part);
+    }
+    return name.toString();
   }
 }

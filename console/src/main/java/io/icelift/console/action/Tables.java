@@ -24,6 +24,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.Table;
@@ -103,21 +104,25 @@ public final class Tables {
   }
 
   public Listing list() {
-    return new Listing(
-        versions.allSubs().stream()
-            .filter(
-                row ->
-                    row.targetTable() != null
-                        && !row.targetTable().isBlank()
-                        && !row.targetTable().contains("*"))
-            .map(
-                row ->
-                    new Writer(
-                        requireNonNull(row.targetTable()).strip(),
-                        row.mainCode().strip(),
-                        ConfigTable.SUB.code(row).strip()))
-            .sorted(Comparator.comparing(Writer::table, String.CASE_INSENSITIVE_ORDER))
-            .toList());
+    return new Listing(writers(table -> true));
+  }
+
+  private List<Writer> writers(Predicate<String> ofTable) {
+    return versions.allSubs().stream()
+        .filter(
+            row ->
+                row.targetTable() != null
+                    && !row.targetTable().isBlank()
+                    && !row.targetTable().contains("*")
+                    && ofTable.test(row.targetTable()))
+        .map(
+            row ->
+                new Writer(
+                    requireNonNull(row.targetTable()).strip(),
+                    row.mainCode().strip(),
+                    ConfigTable.SUB.code(row).strip()))
+        .sorted(Comparator.comparing(Writer::table, String.CASE_INSENSITIVE_ORDER))
+        .toList();
   }
 
   public Detail find(Query query) {
@@ -128,10 +133,7 @@ public final class Tables {
           "'" + query.name() + "' is not a table's name. Write catalog.namespace.table.");
     }
     String plain = Dependencies.plain(query.name());
-    List<Writer> writers =
-        list().targets().stream()
-            .filter(it -> Dependencies.plain(it.table()).equals(plain))
-            .toList();
+    List<Writer> writers = writers(table -> Dependencies.plain(table).equals(plain));
     LineageGraph graph = lineageOf(query);
     List<ReconcileRow> compared =
         reconciles.all().stream()

@@ -35,6 +35,7 @@ import io.icelift.console.web.Site;
 import io.icelift.console.web.Visit;
 import io.icelift.error.Secrets;
 import io.icelift.settings.ServerSettings.Role;
+import io.icelift.store.RunKind;
 import io.icelift.store.RunRow;
 import io.icelift.store.Status;
 import io.icelift.store.SubRunRow;
@@ -107,15 +108,17 @@ public record RunPage(Actions can) {
                         sub -> step(visit, run, sub, end)))),
         Parts.part(
             "about",
-            card(
-                visit.say("Log"),
-                NOTHING,
-                launch == null || launch.log().isEmpty()
-                    ? padded(
-                        muted(
-                            visit.say(
-                                "The log is with whatever started this run, such as your scheduler. The console keeps those of the runs that it starts, until it stops.")))
-                    : Parts.log(launch.log())),
+            run.kind() == RunKind.UNDO
+                ? NOTHING
+                : card(
+                    visit.say("Log"),
+                    NOTHING,
+                    launch == null || launch.log().isEmpty()
+                        ? padded(
+                            muted(
+                                visit.say(
+                                    "The log is with whatever started this run, such as your scheduler. The console keeps those of the runs that it starts, until it stops.")))
+                        : Parts.log(launch.log())),
             card(
                 visit.say("Details"),
                 NOTHING,
