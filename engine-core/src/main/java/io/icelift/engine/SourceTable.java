@@ -10,6 +10,11 @@ import org.jspecify.annotations.Nullable;
 public interface SourceTable {
   SourceDescription description();
 
+  /** Whether its rows may have a key even where the description names none. */
+  default boolean mayHideKey() {
+    return false;
+  }
+
   /** The tables behind it, as lineage names them. */
   List<Dataset> datasets();
 

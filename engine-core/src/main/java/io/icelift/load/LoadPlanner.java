@@ -83,6 +83,13 @@ final class LoadPlanner {
       boolean keyless = key.isEmpty() && input.primaryKey().isEmpty();
       chosen =
           input.incr() == null ? WriteMode.REPLACE : keyless ? WriteMode.APPEND : WriteMode.UPSERT;
+      if (chosen == WriteMode.APPEND && requireNonNull(input.source()).mayHideKey()) {
+        throw new Problem(
+                "key_fields",
+                null,
+                "Trino writes the source and declares no key, so an append might keep old versions of its rows. Name the key, or set write_mode to append.")
+            .failure();
+      }
     }
     if (input.incr() != null) {
       input.requireShardColumn(input.columns());

@@ -17,7 +17,8 @@ public record TableHistory(
     List<Commit> ancestors, Set<Long> retained, Map<String, String> properties) {
   public static final TableHistory NONE = new TableHistory(List.of(), Set.of(), Map.of());
 
-  private static final String QUERY_ID = "trino_query_id";
+  /** In the summary of each snapshot that Trino commits. */
+  public static final String QUERY_ID = "trino_query_id";
 
   public record Commit(long id, @Nullable Long parentId, Map<String, String> summary) {}
 

@@ -99,6 +99,17 @@ class TrinoEngineTest extends SiteTestBase {
   }
 
   @Test
+  void sparkDoesNotTakeTrinosTableForOneWithoutAKey() {
+    open(EngineType.TRINO).sub("orders", "source_table", "orders", "incr_field", "ts");
+    write("orders", "1 NEW 09");
+    site.run("orders");
+    site.use(EngineType.SPARK).sub("next", "source_table", "~.orders", "incr_field", "ts");
+    assertThat(site.failure("next")).contains("Name the key, or set write_mode to append");
+    site.set("next", "key_fields", "id").run("next");
+    assertThat(site.rows("next", "id, status")).containsExactly("1|NEW");
+  }
+
+  @Test
   void cancellingKillsTheQuery() {
     open(EngineType.TRINO)
         .sub(

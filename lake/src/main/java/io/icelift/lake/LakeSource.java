@@ -6,6 +6,7 @@ import io.icelift.engine.SourceDescription;
 import io.icelift.engine.SourceTable;
 import io.icelift.error.Problem;
 import io.icelift.lineage.Dataset;
+import io.icelift.state.TableHistory;
 import io.icelift.watermark.Mark;
 import io.icelift.watermark.Watermark;
 import io.icelift.watermark.Window;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.stream.StreamSupport;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileScanTask;
@@ -92,6 +94,14 @@ public final class LakeSource implements SourceTable {
             .toList(),
         table.properties().get(LakeTarget.COMMENT),
         Map.of());
+  }
+
+  /** Trino cannot declare identifier fields. */
+  @Override
+  public boolean mayHideKey() {
+    return StreamSupport.stream(table.snapshots().spliterator(), false)
+        .map(Snapshot::summary)
+        .anyMatch(summary -> summary != null && summary.containsKey(TableHistory.QUERY_ID));
   }
 
   @Override

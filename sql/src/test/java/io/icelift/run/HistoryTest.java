@@ -169,13 +169,14 @@ class HistoryTest {
               + IntStream.range(0, 1000)
                   .mapToObj(i -> "('m', 's" + i + "', 't', 'lake.ods.t" + i + "')")
                   .collect(joining(",")));
-      String count =
-          "SELECT SUM(count_star) FROM performance_schema.events_statements_summary_by_digest WHERE schema_name = DATABASE()";
-      long before = Long.parseLong(task.database.query(count).get(0));
+      // A server that has seen many kinds of statement stops counting new ones.
+      String counts = "performance_schema.events_statements_summary_by_digest";
+      task.database.execute("TRUNCATE " + counts);
 
       RunResult result = task.run();
 
-      long statements = Long.parseLong(task.database.query(count).get(0)) - before;
+      String count = "SELECT SUM(count_star) FROM " + counts + " WHERE schema_name = DATABASE()";
+      long statements = Long.parseLong(task.database.query(count).get(0));
       assertThat(task.store.history().latest(1).get(0).totals().succeeded()).isEqualTo(1000);
       assertThat(statements).isLessThan(100 + 30 * (result.duration().toSeconds() + 1));
     }
