@@ -78,10 +78,7 @@ sealed interface OptionValue {
    */
   static OptionValue read(String text) {
     try {
-      // YAML takes JSON too, but for tabs between its tokens.
-      Node root =
-          YamlNodes.compose(
-              text.startsWith("{") ? text.replace('\t', ' ') : text, /* mergeKeys= */ false);
+      Node root = YamlNodes.composeOptions(text);
       return root == null
           ? new Unset()
           : of(root, 0, Collections.newSetFromMap(new IdentityHashMap<>()));

@@ -37,6 +37,12 @@ public final class YamlNodes {
     return compose(text, mergeKeys, MOST_CHARACTERS);
   }
 
+  /** As {@link #compose}, of an {@code options} cell, which may be JSON. */
+  public static @Nullable Node composeOptions(String text) {
+    // YAML takes JSON too, but for tabs between its tokens.
+    return compose(text.startsWith("{") ? text.replace('\t', ' ') : text, /* mergeKeys= */ false);
+  }
+
   /** With another limit than {@link #MOST_CHARACTERS}. */
   public static @Nullable Node compose(String text, boolean mergeKeys, int mostCharacters) {
     LoaderOptions options = new LoaderOptions();

@@ -120,8 +120,16 @@ public final class TableYaml {
     return TableName.of(parts);
   }
 
-  private void read(
-      TableFile file, Map<String, Place> seen, List<DeclaredTable> tables, List<String> problems) {
+  /**
+   * A file's documents as {@link #read} sees them, with merge keys left in place.
+   *
+   * @throws IceliftException if {@link #read} would refuse the whole file
+   */
+  public static List<Node> documents(TableFile file) {
+    return compose(file.name(), textOf(file));
+  }
+
+  private static String textOf(TableFile file) {
     // Files that were joined bring their byte-order marks along.
     String text = file.text().replaceAll("(?m)^\\uFEFF", "").replaceAll("\\r\\n?", "\n");
     if (text.lines().anyMatch(line -> line.length() > LONGEST_LINE)) {
@@ -129,6 +137,12 @@ public final class TableYaml {
           Fault.CONFIG,
           file.name() + " has a line of over " + LONGEST_LINE + " characters. Break it up.");
     }
+    return text;
+  }
+
+  private void read(
+      TableFile file, Map<String, Place> seen, List<DeclaredTable> tables, List<String> problems) {
+    String text = textOf(file);
     List<Place> documents = Place.documents(file, compose(file.name(), text));
     if (documents.isEmpty()) {
       throw new IceliftException(

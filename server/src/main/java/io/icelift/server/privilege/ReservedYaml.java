@@ -6,28 +6,36 @@ import static java.util.stream.Collectors.toSet;
 import io.icelift.config.Cells;
 import io.icelift.config.Names;
 import io.icelift.config.SecretReferences;
+import io.icelift.config.YamlNodes;
+import io.icelift.error.IceliftException;
+import io.icelift.lake.declared.TableFile;
+import io.icelift.lake.declared.TableYaml;
 import io.icelift.store.Codes;
-import java.io.StringReader;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.yaml.snakeyaml.LoaderOptions;
-import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.NodeTuple;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
+import org.yaml.snakeyaml.nodes.Tag;
 
 /**
- * Finds what options and declared tables may not say for an editor. It sees through escapes and
- * aliases.
+ * Finds what options and declared tables may not say for an editor. It reads with the parsers of a
+ * run: what another parser gave up on would go unjudged.
  */
 public final class ReservedYaml {
   // Parquet and Hadoop are given a table's properties too, so other families can name classes.
@@ -48,12 +56,11 @@ public final class ReservedYaml {
   /** Of the YAML of declared tables, in any number of documents. */
   public static Optional<String> inTables(String yaml) {
     try {
-      return property(scalars(yaml.replaceAll("(?m)^\\uFEFF", "")));
-    } catch (YAMLException e) {
-      // Left to the reader of tables to explain, unless it might read more than this parser.
-      return PLACE_OR_CLASS.matcher(yaml).find() || yaml.contains("\\")
-          ? Optional.of("it is not valid YAML, and may name a path or a class")
-          : Optional.empty();
+      return property(
+          scalars(TableYaml.documents(new TableFile("", yaml)), "table_properties"::equals));
+    } catch (IceliftException unreadable) {
+      // The reader of tables refuses it, and explains.
+      return Optional.empty();
     }
   }
 
@@ -81,7 +88,7 @@ public final class ReservedYaml {
   private static List<Scalar> options(@Nullable String cell) {
     String text = requireNonNullElse(Cells.text(cell), "");
     try {
-      return scalars(text.startsWith("{") ? text.replace('\t', ' ') : text);
+      return scalars(Stream.ofNullable(YamlNodes.composeOptions(text)).toList(), option -> true);
     } catch (YAMLException unreadable) {
       // A run has the same parser, and refuses it.
       return List.of();
@@ -97,25 +104,38 @@ public final class ReservedYaml {
         .findFirst();
   }
 
-  private static List<Scalar> scalars(String yaml) {
-    LoaderOptions options = new LoaderOptions();
-    options.setMergeOnCompose(true);
+  private static List<Scalar> scalars(List<Node> documents, Predicate<String> wanted) {
     List<Scalar> scalars = new ArrayList<>();
-    for (Node document : new Yaml(options).composeAll(new StringReader(yaml))) {
-      if (document instanceof MappingNode root) {
-        for (NodeTuple entry : root.getValue()) {
+    Set<Node> roots = identitySet();
+    Map<String, Set<Node>> seen = new HashMap<>();
+    Deque<Node> pending = new ArrayDeque<>(documents);
+    while (!pending.isEmpty()) {
+      Node root = pending.remove();
+      if (root instanceof SequenceNode list && roots.add(root)) {
+        pending.addAll(list.getValue());
+      } else if (root instanceof MappingNode map && roots.add(root)) {
+        for (NodeTuple entry : map.getValue()) {
           String under =
               entry.getKeyNode() instanceof ScalarNode key ? Codes.fold(key.getValue()) : "";
-          collect(
-              entry.getValueNode(),
-              under,
-              false,
-              Collections.newSetFromMap(new IdentityHashMap<>()),
-              scalars);
+          if (entry.getKeyNode().getTag().equals(Tag.MERGE)) {
+            pending.add(entry.getValueNode());
+          }
+          if (wanted.test(under)) {
+            collect(
+                entry.getValueNode(),
+                under,
+                false,
+                seen.computeIfAbsent(under, unused -> identitySet()),
+                scalars);
+          }
         }
       }
     }
     return scalars;
+  }
+
+  private static Set<Node> identitySet() {
+    return Collections.newSetFromMap(new IdentityHashMap<>());
   }
 
   private static void collect(

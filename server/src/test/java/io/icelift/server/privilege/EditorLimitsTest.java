@@ -58,6 +58,9 @@ class EditorLimitsTest {
         // H2 takes // for a comment, and so sees outside a string what Icelift sees inside one.
         "a = 1 // '\n); CREATE ALIAS x FOR \"a.B.c\" --'",
         "table_name: a.b\ntable_properties: {\"write.data.\\x70ath\": x}",
+        "table_name: a.b\npartition_spec: [{transform: bucket[4]}]\ntable_properties: {io.compression.codecs: a.B}",
+        "table_name: a.b\n<<: [{table_properties: {write.data.path: x}}]",
+        "table_name: a.b\nkey: &self {<<: *self}\ntable_properties: {write.data.path: x}",
         "table_name: a.b\n---\nkey: &p {write.location-provider.impl: a.B}\ntable_properties: {<<: *p}"
       })
   void reservesSqlThatReachesCodeOrFiles(String sql) {
@@ -74,6 +77,7 @@ class EditorLimitsTest {
         "SELECT * FROM iceberg.a.b WHERE d = ${biz_date} -- yesterday\n AND (x OR y) AND note = 'a;b'",
         "DELETE FROM iceberg.a.b WHERE d = ${biz_date}; INSERT OVERWRITE iceberg.a.b SELECT 1",
         "MERGE INTO iceberg.a.b t USING (SELECT 1 id) s ON t.id = s.id WHEN MATCHED THEN DELETE",
+        "table_name: a.b\npartition_spec: [{name: path, transform: bucket[4]}]",
         "table_name: a.b\nschema: {columns: [{name: path, type: string}]}\ntable_properties: {write.format.default: orc}"
       })
   void leavesEverydaySqlToEditors(String sql) {
@@ -90,6 +94,8 @@ class EditorLimitsTest {
           {mask_key: "\\x24{file:key}"}                                | true
           {" Replace_Where": "ref\\x6cect('a.B', 'c') = ''"}           | true
           {checks: [{sql: "SELECT * FROM text.conf"}]}                 | true
+          {mask_key: "${file:key}", add_columns: {<<: x}}              | true
+          {replace_where: "reflect('a.B', 'c') = ''", mask: {<<: none}} | true
           {table_properties: {write.metadata.path: x}}                 | true
           {table_properties: {parquet.crypto.factory: a.B}}            | true
           {table_properties: {write.target-file-size-bytes: 1, o: me}} | false
