@@ -127,6 +127,18 @@ class UndoTest {
   }
 
   @Test
+  void aVersionWhoseFirstRunsArePastTheRetentionIsRefused() {
+    orders("kept");
+    RunResult deleted = SITE.run();
+    RunResult left = SITE.run();
+    SITE.config.execute("DELETE FROM t_etl_v2_run WHERE run_id = '" + deleted.runId() + "'");
+
+    assertThatThrownBy(
+            () -> SITE.undo(new UndoRequest(SITE.main, 1L, false, List.of(), false, false, false)))
+        .hasMessageContainingAll("retention", left.runId());
+  }
+
+  @Test
   void maintenanceGoesTooButItsCutoffHolds() {
     orders("orders");
     SITE.source.execute("INSERT INTO orders VALUES (9, 'old', '1990-01-01')");

@@ -20,4 +20,7 @@ interface TargetUseMapper {
       SELECT * FROM t_etl_v2_run WHERE main_key = #{mainKey} AND kind = 'RUN' AND NOT dry_run
       ORDER BY run_number DESC LIMIT 1""")
   Optional<RunRow> lastRun(String mainKey);
+
+  @Select("SELECT * FROM t_etl_v2_run WHERE main_key = #{mainKey} ORDER BY run_number LIMIT 1")
+  Optional<RunRow> oldestRun(String mainKey);
 }

@@ -18,6 +18,13 @@ public final class TargetUses {
         mapper -> mapper.uses(Codes.fold(mainCode), firstRun, lastRun, firstVersion));
   }
 
+  /** The oldest run of any kind that is left, if the retention has deleted some before it. */
+  public Optional<RunRow> firstAfterDeleted(String mainCode) {
+    return sessions
+        .call(TargetUseMapper.class, mapper -> mapper.oldestRun(Codes.fold(mainCode)))
+        .filter(run -> run.runNumber() > 1);
+  }
+
   /** The last that was neither an undo nor a repair. */
   public Optional<RunRow> lastRun(String mainCode) {
     return sessions.call(TargetUseMapper.class, mapper -> mapper.lastRun(Codes.fold(mainCode)));

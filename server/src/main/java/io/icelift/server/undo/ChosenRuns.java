@@ -53,6 +53,14 @@ record ChosenRuns(String mainCode, Map<TableName, UndoChoice> tables, List<Strin
             store.read(named.map(RunRow::mainCode).orElse(request.subject())).main().mainCode());
     TargetUses history = new TargetUses(store);
     if (version != null) {
+      // Tables that only the deleted runs loaded would be passed over in silence.
+      Optional<RunRow> oldest =
+          history.firstAfterDeleted(mainCode).filter(run -> run.configVersion() >= version);
+      if (oldest.isPresent()) {
+        throw usage(
+            "Runs of config version %d may be past the history's retention. The oldest that is left is %s: undo it with --and-later, or use run --full-refresh."
+                .formatted(version, oldest.get().runId()));
+      }
       List<TargetUse> uses = withoutUndos(history.of(mainCode, 1, Long.MAX_VALUE, version));
       if (uses.isEmpty()) {
         throw usage(
