@@ -142,7 +142,8 @@ public final class ConfigHistory {
             + ", and is left so, as other tasks may share it. To restore it too, add --with-datasources.");
   }
 
-  private static List<SubRow> withSubsOf(
+  /** The current sub-tasks, with the named ones as the old version has them. */
+  public static List<SubRow> withSubsOf(
       TaskVersion old, TaskVersion current, List<String> subCodes) {
     Set<String> known = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     Stream.concat(old.subs().stream(), current.subs().stream())

@@ -7,7 +7,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.icelift.console.ServedConsole.Session;
 import io.icelift.engine.Cancellation;
+import io.icelift.preview.SubTaskPlan;
 import io.icelift.store.Codes;
+import io.icelift.store.ConfigVersions;
 import io.icelift.store.Lease;
 import java.io.IOException;
 import java.net.http.HttpResponse;
@@ -231,6 +233,94 @@ class WebConsoleTest {
     save("editor", "vault", "b", 3, "~options~: ~{mask: {password: drop}}~");
     assertThat(site.call("viewer", "GET /v1/config?main=vault&sub=b", "").body())
         .contains("{password: drop}");
+  }
+
+  @Test
+  void anEditorCannotHaveAStatementsSecretPutBackOrQuoted() {
+    addTask("lure");
+    String url = "jdbc:h2:mem:x;password=";
+    site.database.execute(
+        "UPDATE t_etl_v2_sub SET custom_sql = 'CREATE TEMPORARY VIEW v USING jdbc OPTIONS (url ''"
+            + url
+            + "hush-4;x=1'')' WHERE main_code = 'lure' AND sub_code = 'a'");
+
+    assertThat(site.call("viewer", "GET /v1/config?main=lure&sub=a", "").body())
+        .contains(url + "***");
+    assertThat(
+            save("editor", "lure", "a", 2, "~custom_sql~: ~SELECT hex('" + url + "***;x=1') AS a~")
+                .body())
+        .contains("type the secret in again");
+
+    site.database.execute(
+        "UPDATE t_etl_v2_sub SET custom_sql = 'CALL a.b(password => ''hush-5'' ' WHERE main_code = 'lure' AND sub_code = 'a'");
+    assertThat(save("editor", "lure", "b", 2, "~sort_order~: 1").body())
+        .contains("parentheses")
+        .doesNotContain("hush");
+  }
+
+  @Test
+  void aPlanHasNoSecretOfItsStatements() {
+    List<String> none = List.of();
+    List<String> statements = List.of("CREATE VIEW v USING jdbc OPTIONS (password 'hush')");
+    SubTaskPlan plan =
+        new SubTaskPlan(
+            1,
+            "a",
+            SubTaskPlan.Outlook.READY,
+            none,
+            null,
+            List.of(),
+            statements,
+            none,
+            List.of(),
+            none,
+            none,
+            null);
+
+    assertThat(plan.statements())
+        .containsExactly("CREATE VIEW v USING jdbc OPTIONS (password '***')");
+  }
+
+  @Test
+  void rollingBackOneSubTaskRevivesNoOrphanedProcessor() {
+    addTask("orphan");
+    site.database.execute(
+        "DELETE FROM t_etl_v2_main WHERE main_code = 'orphan'",
+        "UPDATE t_etl_v2_sub SET processor = 'com.example.Mine' WHERE main_code = 'orphan' AND sub_code = 'b'");
+    long version = new ConfigVersions(site.store).current("orphan").version();
+
+    assertThat(
+            site.call(
+                    "editor",
+                    "POST /v1/rollback",
+                    "{~main~: ~orphan~, ~to~: 1, ~version~: %d, ~reason~: ~r~, ~subs~: [~a~]}"
+                        .formatted(version))
+                .body())
+        .contains("runs a processor class");
+  }
+
+  @Test
+  void ofTwoFormsOfOneDatasourceTheLaterIsRefused() {
+    site.database.execute(
+        "INSERT INTO t_etl_v2_datasource (source_db, jdbc_url) VALUES ('both', 'jdbc:h2:mem:both')");
+    Session admin = site.signIn("admin");
+    String revision =
+        Pattern.compile("name=\"revision\" value=\"([^\"]+)")
+            .matcher(site.browse(admin, "GET /datasource?name=both", "").body())
+            .results()
+            .findFirst()
+            .orElseThrow()
+            .group(1);
+    String form = "name=both&reason=r&revision=" + revision + "&row.username=";
+
+    assertThat(site.browse(admin, "POST /datasource/save", form + "first").statusCode())
+        .isEqualTo(303);
+    assertThat(site.browse(admin, "POST /datasource/save", form + "second").statusCode())
+        .isEqualTo(409);
+    assertThat(
+            site.database.query(
+                "SELECT username FROM t_etl_v2_datasource WHERE source_db = 'both'"))
+        .containsExactly("first");
   }
 
   @Test

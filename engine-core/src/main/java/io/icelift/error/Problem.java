@@ -30,7 +30,8 @@ public record Problem(String column, @Nullable String value, String message) {
     if (value == null) {
       return column + " is blank: " + message;
     }
-    String line = Secrets.redact(value).strip().replaceAll("\\s+", " ");
+    String masked = column.equals("custom_sql") ? Secrets.redactSql(value) : Secrets.redact(value);
+    String line = masked.strip().replaceAll("\\s+", " ");
     String shown =
         line.length() > LONGEST_VALUE_SHOWN ? line.substring(0, LONGEST_VALUE_SHOWN) + "..." : line;
     return column + " '" + shown + "': " + message;

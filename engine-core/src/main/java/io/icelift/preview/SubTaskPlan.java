@@ -1,5 +1,6 @@
 package io.icelift.preview;
 
+import io.icelift.error.Secrets;
 import io.icelift.maintain.MaintenanceResult;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -9,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param step its place in the run's order, from 1
  * @param after the sub-tasks that must succeed first
- * @param statements with their variables filled in
+ * @param statements with their variables filled in and their secrets masked
  * @param tableChanges what its statements or its YAML would do to definitions
  * @param warnings what looks like a mistake
  * @param caveats where the promises, or this plan, stop
@@ -31,7 +32,7 @@ public record SubTaskPlan(
   public SubTaskPlan {
     after = List.copyOf(after);
     loads = List.copyOf(loads);
-    statements = List.copyOf(statements);
+    statements = statements.stream().map(Secrets::redactSql).toList();
     tableChanges = List.copyOf(tableChanges);
     maintenance = List.copyOf(maintenance);
     warnings = List.copyOf(warnings);

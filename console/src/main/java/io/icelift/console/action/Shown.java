@@ -86,7 +86,10 @@ final class Shown {
           if (withLineFeeds(text).equals(withLineFeeds(shown))) {
             return;
           }
-          if (text.contains(Secrets.MASK) && !shown.equals(RowSecrets.mask(table, column, old))) {
+          // A save puts a URL's secret back, and a task could then select it as a value.
+          String keepable =
+              table.equals(ConfigTable.DATASOURCE) ? RowSecrets.mask(table, column, old) : old;
+          if (text.contains(Secrets.MASK) && !shown.equals(keepable)) {
             throw new IceliftException(
                 Fault.USAGE,
                 column

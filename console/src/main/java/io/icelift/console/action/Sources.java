@@ -1,5 +1,6 @@
 package io.icelift.console.action;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import io.icelift.authoring.ConfigEditor;
@@ -22,11 +23,14 @@ import io.icelift.settings.ServerSettings.Role;
 import io.icelift.settings.ServerSettings.Token;
 import io.icelift.store.Codes;
 import io.icelift.store.ConfigStore;
+import io.icelift.store.EditConflict;
 import io.icelift.store.TaskVersion;
 import io.javalin.http.NotFoundResponse;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.UUID;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -85,6 +89,18 @@ public final class Sources {
 
   public DatasourceService.Probe test(String name) {
     return datasources.test(List.of(name)).get(0);
+  }
+
+  /** Differs when a row of the {@link #list} does. Datasources have no versions of their own. */
+  public static String revisionOf(Map<String, String> row) {
+    return UUID.nameUUIDFromBytes(new TreeMap<>(row).toString().getBytes(UTF_8)).toString();
+  }
+
+  /** For a form, which sends back even the cells that were left alone. */
+  public void requireUnchanged(String name, String revision) {
+    if (list().datasources().stream().map(Sources::revisionOf).noneMatch(revision::equals)) {
+      throw EditConflict.ofDatasource(name);
+    }
   }
 
   public EditResult save(Token caller, DatasourceEdit edit) {

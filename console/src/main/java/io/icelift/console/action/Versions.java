@@ -1,7 +1,6 @@
 package io.icelift.console.action;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
 
 import io.icelift.authoring.ConfigEditor;
 import io.icelift.authoring.ConfigHistory;
@@ -20,7 +19,6 @@ import io.icelift.store.VersionEntry;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -118,7 +116,6 @@ public final class Versions {
 
   private static void check(
       Token caller, TaskVersion stored, TaskVersion old, List<String> subCodes) {
-    Set<String> chosen = subCodes.stream().map(Codes::fold).collect(toSet());
     // As versions have them, so that a masked secret is not taken for a change.
     TaskVersion masked =
         new TaskVersion(
@@ -130,9 +127,7 @@ public final class Versions {
     Reserved.check(
         caller,
         masked,
-        Tasks.mainOf(chosen.isEmpty() || masked.main() == null ? old : masked),
-        old.subs().stream()
-            .filter(sub -> chosen.isEmpty() || chosen.contains(Codes.fold(sub.subCode())))
-            .toList());
+        Tasks.mainOf(subCodes.isEmpty() || masked.main() == null ? old : masked),
+        subCodes.isEmpty() ? old.subs() : ConfigHistory.withSubsOf(old, masked, subCodes));
   }
 }

@@ -50,9 +50,7 @@ public record DatasourcesPage(Actions can) {
         Role.ADMIN,
         visit ->
             Changes.afterSaving(
-                visit,
-                can.sources().save(visit.caller(), visit.asks(Sources.DatasourceEdit.class)),
-                "/datasources"));
+                visit, can.sources().save(visit.caller(), edit(visit)), "/datasources"));
   }
 
   private DomContent list(Visit visit) {
@@ -107,15 +105,14 @@ public record DatasourcesPage(Actions can) {
 
   private DomContent editor(Visit visit) {
     String name = visit.field("name");
-    RowForm form =
-        new RowForm(
-            name == null
-                ? ConfigTable.DATASOURCE.defaults()
-                : can.sources().list().datasources().stream()
-                    .filter(row -> name.equals(row.get("source_db")))
-                    .findFirst()
-                    .orElseThrow(
-                        () -> new NotFoundResponse("There is no datasource '" + name + "'.")));
+    Map<String, String> cells =
+        name == null
+            ? ConfigTable.DATASOURCE.defaults()
+            : can.sources().list().datasources().stream()
+                .filter(row -> name.equals(row.get("source_db")))
+                .findFirst()
+                .orElseThrow(() -> new NotFoundResponse("There is no datasource '" + name + "'."));
+    RowForm form = new RowForm(cells);
     String heading = name == null ? visit.say("New datasource") : name;
     return Layout.page(
         visit,
@@ -123,6 +120,7 @@ public record DatasourcesPage(Actions can) {
         heading(linkTo(visit.say("Datasources"), "/datasources"), heading, NOTHING),
         form(
                 hidden("name", name),
+                hidden("revision", Sources.revisionOf(cells)),
                 box(
                     "card",
                     padded(
@@ -167,8 +165,17 @@ public record DatasourcesPage(Actions can) {
             .withClass("stack narrow"));
   }
 
-  private DomContent review(Visit visit) {
+  private Sources.DatasourceEdit edit(Visit visit) {
     Sources.DatasourceEdit asked = visit.asks(Sources.DatasourceEdit.class);
+    String name = asked.name();
+    if (name != null) {
+      can.sources().requireUnchanged(name, visit.required("revision"));
+    }
+    return asked;
+  }
+
+  private DomContent review(Visit visit) {
+    Sources.DatasourceEdit asked = edit(visit);
     String name = asked.row().getOrDefault("source_db", "").strip();
     return RowForm.checked(
         visit,

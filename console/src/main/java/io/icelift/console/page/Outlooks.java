@@ -27,7 +27,6 @@ import io.icelift.console.html.Ui;
 import io.icelift.console.web.Visit;
 import io.icelift.engine.Forecast;
 import io.icelift.engine.Sample;
-import io.icelift.error.Secrets;
 import io.icelift.preview.LoadOutline;
 import io.icelift.preview.SubTaskPlan;
 import io.icelift.preview.TaskPlan;
@@ -147,7 +146,7 @@ final class Outlooks {
 
   private static DomContent otherWork(Visit visit, SubTaskPlan sub) {
     return each(
-        fact(visit.say("Statements"), Secrets.redactSql(String.join(";\n", sub.statements()))),
+        fact(visit.say("Statements"), String.join(";\n", sub.statements())),
         fact(visit.say("Schema"), String.join("\n", sub.tableChanges())),
         fact(
             visit.say("Aging"),
