@@ -46,7 +46,10 @@ public final class Activity {
         SELECT r.run_id FROM t_etl_v2_run r
         JOIN (SELECT main_key, MAX(run_number) AS newest FROM t_etl_v2_run GROUP BY main_key) m
           ON r.main_key = m.main_key
-        WHERE r.started_at < #{before} AND r.run_number <= m.newest - #{kept} LIMIT #{limit}""")
+        JOIN t_etl_v2_run n ON n.main_key = m.main_key AND n.run_number = m.newest
+        WHERE r.started_at < #{before} AND r.run_number <= m.newest - #{kept}
+          AND COALESCE(r.resumes, r.run_id) <> COALESCE(n.resumes, n.run_id)
+        LIMIT #{limit}""")
     List<String> expired(Instant before, int kept, int limit);
 
     @Delete("DELETE FROM t_etl_v2_sub_run WHERE run_id = #{runId}")
@@ -92,7 +95,10 @@ public final class Activity {
         .collect(groupingBy(Codes::fold, counting()));
   }
 
-  /** Deletes the runs that started before a time, in short transactions. Gives their number. */
+  /**
+   * Deletes the runs that started before a time, in short transactions, and gives their number. The
+   * attempts that a task's last run resumed stay, or the next resume would repeat their loads.
+   */
   public long deleteRunsBefore(Instant before, Cancellation cancellation) {
     long deleted = 0;
     while (cancellation.reason().isEmpty()) {

@@ -18,17 +18,20 @@ class ActivityTest {
       addRuns(database, "busy", 1, 70, "2020-01-01");
       addRuns(database, "busy", 71, 110, "2020-03-01");
       addRuns(database, "idle", 1, 33, "2020-01-01");
+      addRuns(database, "stuck", 1, 35, "2020-01-01");
+      database.execute(
+          "UPDATE t_etl_v2_run SET resumes = 'stuck2' WHERE main_key = 'stuck' AND run_number > 2");
       Activity activity = new Activity(database.open());
 
       assertThat(
               activity.deleteRunsBefore(Instant.parse("2020-02-01T00:00:00Z"), new Cancellation()))
-          .isEqualTo(73);
+          .isEqualTo(74);
 
       assertThat(
               database.query(
                   "SELECT main_key, MIN(run_number), COUNT(*) FROM t_etl_v2_run GROUP BY main_key ORDER BY 1"))
-          .containsExactly("busy|71|40", "idle|4|30");
-      assertThat(database.query("SELECT COUNT(*) FROM t_etl_v2_sub_run")).containsExactly("140");
+          .containsExactly("busy|71|40", "idle|4|30", "stuck|2|34");
+      assertThat(database.query("SELECT COUNT(*) FROM t_etl_v2_sub_run")).containsExactly("208");
       assertThat(activity.recent(2).get("idle"))
           .extracting(RunRow::runNumber)
           .containsExactly(33L, 32L);
