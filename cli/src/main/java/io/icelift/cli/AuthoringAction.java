@@ -7,6 +7,7 @@ import io.icelift.cli.output.ConfigReport;
 import io.icelift.run.RunListener;
 import io.icelift.store.ConfigStore;
 import io.icelift.store.Signature;
+import io.icelift.store.ThisProcess;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -31,7 +32,7 @@ abstract class AuthoringAction implements Action {
 
     /** Null for a dry run. */
     @Nullable Signature signature() {
-      return dryRun ? null : new Signature(System.getProperty("user.name"), reason);
+      return dryRun ? null : new Signature(ThisProcess.user(), reason);
     }
   }
 

@@ -16,6 +16,7 @@ import io.icelift.run.RunRequest;
 import io.icelift.run.RunResult;
 import io.icelift.spark.SparkEngine;
 import io.icelift.store.ConfigStore;
+import io.icelift.store.ThisProcess;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -62,6 +63,12 @@ final class RunCommand implements Action {
       description = "Also print the outcome as DolphinScheduler's output parameters.")
   boolean setsValues;
 
+  @Option(
+      names = "--by",
+      paramLabel = "NAME",
+      description = "Who starts it, for the history. Default: the operating-system user.")
+  String startedBy = ThisProcess.user();
+
   @Spec @Nullable CommandSpec spec;
 
   RunCommand(Invocation invocation) {
@@ -71,7 +78,7 @@ final class RunCommand implements Action {
   @Override
   public int run() {
     BizDates range = options.range();
-    RunRequest request = options.request(mainCode, subCodes, resume, waits, dryRun);
+    RunRequest request = options.request(mainCode, subCodes, resume, waits, dryRun, startedBy);
     Workspace workspace = invocation.workspace();
     Cancellation cancellation = invocation.cancelOnSignal();
     if (invocation.host() == Host.STANDALONE && workspace.settings().spark().needsSubmit()) {
@@ -145,13 +152,14 @@ final class RunCommand implements Action {
     List<String> arguments = new ArrayList<>();
     for (OptionSpec option :
         requireNonNull(spec).commandLine().getParseResult().matchedOptionsSet()) {
-      if (!option.inherited()) {
+      if (!option.inherited() && !option.longestName().equals("--by")) {
         option
             .originalStringValues()
             .forEach(value -> arguments.add(option.longestName() + "=" + value));
       }
     }
-    arguments.addAll(List.of("--", mainCode));
+    // The driver may run as another user.
+    arguments.addAll(List.of("--by=" + startedBy, "--", mainCode));
     return arguments;
   }
 

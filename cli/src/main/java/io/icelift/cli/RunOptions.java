@@ -4,6 +4,7 @@ import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.run.BizDates;
 import io.icelift.run.RunRequest;
+import io.icelift.store.ThisProcess;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -53,7 +54,12 @@ final class RunOptions {
 
   /** For a range, the request of its first day. */
   RunRequest request(
-      String mainCode, List<String> subCodes, boolean resume, boolean waits, boolean dryRun) {
+      String mainCode,
+      List<String> subCodes,
+      boolean resume,
+      boolean waits,
+      boolean dryRun,
+      String startedBy) {
     return new RunRequest(
         mainCode,
         subCodes,
@@ -65,7 +71,8 @@ final class RunOptions {
         to,
         waits,
         dryRun,
-        force);
+        force,
+        startedBy);
   }
 
   RunRequest preview(String mainCode, List<String> subCodes) {
@@ -74,7 +81,7 @@ final class RunOptions {
           Fault.USAGE,
           "Only a run takes a range of dates, as each day may build on the one before. Name one day.");
     }
-    return request(mainCode, subCodes, false, false, false);
+    return request(mainCode, subCodes, false, false, false, ThisProcess.user());
   }
 
   private Map<String, String> variables() {

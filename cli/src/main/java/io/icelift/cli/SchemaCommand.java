@@ -11,6 +11,7 @@ import io.icelift.server.schema.SchemaService;
 import io.icelift.settings.Settings;
 import io.icelift.store.ConfigStore;
 import io.icelift.store.SchemaApplyRow;
+import io.icelift.store.ThisProcess;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -68,7 +69,7 @@ final class SchemaCommand {
     }
 
     static Caller caller(@Nullable String note) {
-      return new Caller(System.getProperty("user.name"), note);
+      return new Caller(ThisProcess.user(), note);
     }
   }
 

@@ -6,6 +6,7 @@ import io.icelift.server.undo.UndoRequest;
 import io.icelift.server.undo.UndoResult;
 import io.icelift.server.undo.UndoService;
 import io.icelift.store.ConfigStore;
+import io.icelift.store.ThisProcess;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,7 +57,8 @@ final class UndoCommand implements Action {
   @Override
   public int run() {
     UndoRequest request =
-        new UndoRequest(subject, version, andLater, subCodes, downstream, dryRun, waits);
+        new UndoRequest(
+            subject, version, andLater, subCodes, downstream, dryRun, waits, ThisProcess.user());
     Workspace workspace = invocation.workspace();
     ZoneId zone = workspace.settings().timezone();
     try (ConfigStore store = workspace.openStore();

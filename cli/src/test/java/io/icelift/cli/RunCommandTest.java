@@ -25,6 +25,7 @@ class RunCommandTest {
             "--param",
             "k=--x=1 \"'",
             "--from=-5",
+            "--by=night shift",
             "--biz-date",
             "20240501..20240502",
             "--",

@@ -144,7 +144,8 @@ final class Site
   }
 
   UndoResult undo(String runId, String... subCodes) {
-    return undo(new UndoRequest(runId, null, false, List.of(subCodes), false, false, false));
+    return undo(
+        new UndoRequest(runId, null, false, List.of(subCodes), false, false, false, "analyst"));
   }
 
   /** A lake table's rows as stock Iceberg reads them, sorted. */

@@ -59,7 +59,8 @@ class UndoTest {
     assertThat(SITE.undo(first.runId()).tables().get(0).refusal())
         .contains(second.runId(), "--and-later");
     UndoResult dry =
-        SITE.undo(new UndoRequest(second.runId(), null, false, List.of(), false, true, false));
+        SITE.undo(
+            new UndoRequest(second.runId(), null, false, List.of(), false, true, false, "analyst"));
     assertThat(UndoReport.of(dry, ZoneOffset.UTC))
         .containsPattern("orders +load +" + second.runId() + " +2 .* 2 +1\n")
         .containsPattern("orders +2024-05-02 00:00:00 +2024-05-01 00:00:00")
@@ -77,7 +78,8 @@ class UndoTest {
     assertThat(SITE.undo(undo).verdict()).isEqualTo(Verdict.REFUSED);
 
     UndoResult all =
-        SITE.undo(new UndoRequest(first.runId(), null, true, List.of(), false, false, false));
+        SITE.undo(
+            new UndoRequest(first.runId(), null, true, List.of(), false, false, false, "analyst"));
     assertThat(all.tables().get(0).notes()).anyMatch(note -> note.contains("empty table"));
     assertThat(SITE.rows("*", "orders")).isEmpty();
     assertThat(SITE.run().subTasks().get(0).rowsWritten()).isEqualTo(3);
@@ -117,7 +119,7 @@ class UndoTest {
     SITE.set("log", "custom_sql", null);
 
     UndoResult result =
-        SITE.undo(new UndoRequest(SITE.main, 2L, false, List.of(), false, false, false));
+        SITE.undo(new UndoRequest(SITE.main, 2L, false, List.of(), false, false, false, "analyst"));
 
     assertThat(result.tables().get(0).discarded())
         .hasSize(20)
@@ -134,7 +136,10 @@ class UndoTest {
     SITE.config.execute("DELETE FROM t_etl_v2_run WHERE run_id = '" + deleted.runId() + "'");
 
     assertThatThrownBy(
-            () -> SITE.undo(new UndoRequest(SITE.main, 1L, false, List.of(), false, false, false)))
+            () ->
+                SITE.undo(
+                    new UndoRequest(
+                        SITE.main, 1L, false, List.of(), false, false, false, "analyst")))
         .hasMessageContainingAll("retention", left.runId());
   }
 
@@ -274,10 +279,13 @@ class UndoTest {
     SITE.source.execute("UPDATE orders SET status = 'right' WHERE id = 3");
     SITE.config.execute(
         "UPDATE t_etl_v2_main SET task_status = 0 WHERE main_code = '" + marts + "'");
-    UndoRequest request = new UndoRequest(bad.runId(), null, false, List.of(), true, false, false);
+    UndoRequest request =
+        new UndoRequest(bad.runId(), null, false, List.of(), true, false, false, "analyst");
 
     assertThat(
-            SITE.undo(new UndoRequest(bad.runId(), null, false, List.of(), false, true, false))
+            SITE.undo(
+                    new UndoRequest(
+                        bad.runId(), null, false, List.of(), false, true, false, "analyst"))
                 .notes())
         .singleElement()
         .asString()
@@ -318,7 +326,10 @@ class UndoTest {
     assertThatThrownBy(() -> SITE.undo(run.runId(), "order"))
         .hasMessageContaining("Did you mean 'orders'?");
     assertThatThrownBy(
-            () -> SITE.undo(new UndoRequest(SITE.main, 2L, false, List.of(), false, false, false)))
+            () ->
+                SITE.undo(
+                    new UndoRequest(
+                        SITE.main, 2L, false, List.of(), false, false, false, "analyst")))
         .hasMessageContaining("never run config version 2");
     try (Lease unused =
         SITE.store.leases().acquire(SITE.main, "live", false, new Cancellation(), message -> {})) {
@@ -384,7 +395,9 @@ class UndoTest {
     RunResult onSpark = SITE.run();
 
     UndoResult both =
-        SITE.undo(new UndoRequest(onTrino.runId(), null, true, List.of(), false, false, false));
+        SITE.undo(
+            new UndoRequest(
+                onTrino.runId(), null, true, List.of(), false, false, false, "analyst"));
 
     assertThat(both.tables().get(0).refusal()).contains(onTrino.runId() + " loaded it on Trino");
     assertThat(SITE.undo(onSpark.runId()).verdict()).isEqualTo(Verdict.UNDONE);

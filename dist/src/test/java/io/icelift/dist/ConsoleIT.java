@@ -203,6 +203,7 @@ class ConsoleIT {
     see("undo", "dialog", "iceberg.ods.orders", "290");
     browser.click("#confirm");
     see("undone", ".heading", "Run #3", "undo", "Succeeded");
+    assertThat(browser.shows("main dl")).containsPattern("Started by\\s*lin");
     assertThat(rowsOfOrders()).isEqualTo("300");
   }
 

@@ -34,7 +34,7 @@ record Assignment(RunRequest request, @Nullable String resumes, Set<String> fini
     return new Assignment(request, null, Set.of());
   }
 
-  static Assignment resuming(RunRow last, RunHistory history, boolean force) {
+  static Assignment resuming(RunRow last, RunHistory history, RunRequest asked) {
     if (last.kind() != RunKind.RUN) {
       throw new IceliftException(
           Fault.USAGE,
@@ -64,7 +64,8 @@ record Assignment(RunRequest request, @Nullable String resumes, Set<String> fini
             last.rangeTo(),
             false,
             last.dryRun(),
-            force),
+            asked.force(),
+            asked.startedBy()),
         first,
         history.succeededSince(last.mainCode(), first));
   }
@@ -95,10 +96,10 @@ record Assignment(RunRequest request, @Nullable String resumes, Set<String> fini
   }
 
   RunRow toRow(String mainCode, long runNumber, RunContext run) {
-    return toRow(mainCode, runNumber, RunKind.RUN, run);
+    return toRow(mainCode, runNumber, RunKind.RUN, request.startedBy(), run);
   }
 
-  RunRow toRow(String mainCode, long runNumber, RunKind kind, RunContext run) {
+  RunRow toRow(String mainCode, long runNumber, RunKind kind, String startedBy, RunContext run) {
     Map<String, String> parameters = new HashMap<>();
     run.parameters().forEach((name, value) -> parameters.put(name, Secrets.redact(value)));
     return new RunRow(
@@ -115,6 +116,7 @@ record Assignment(RunRequest request, @Nullable String resumes, Set<String> fini
         run.from(),
         run.to(),
         resumes,
+        startedBy,
         Instant.now(),
         null,
         Status.RUNNING,

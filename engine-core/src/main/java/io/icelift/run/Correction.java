@@ -47,11 +47,13 @@ public final class Correction implements AutoCloseable {
       ConfigStore store,
       Lease lease,
       RunKind kind,
+      String startedBy,
       String mainCode,
       RunContext context,
       List<Part> parts) {
     long number = store.history().settleLastRun(lease).map(RunRow::runNumber).orElse(0L) + 1;
-    this.run = Assignment.fresh(RunRequest.of(mainCode)).toRow(mainCode, number, kind, context);
+    this.run =
+        Assignment.fresh(RunRequest.of(mainCode)).toRow(mainCode, number, kind, startedBy, context);
     this.parts = List.copyOf(parts);
     this.journal =
         store

@@ -178,7 +178,7 @@ public final class EtlV2MainRunner {
     }
     Assignment assignment =
         request.resume()
-            ? Assignment.resuming(last.orElseThrow(), store.history(), request.force())
+            ? Assignment.resuming(last.orElseThrow(), store.history(), request)
             : Assignment.fresh(request);
     ParsedTask task = new ParsedTask(rows, main.get(), engine);
     List<SubTaskParser.Parsed> enabled = task.enabled();

@@ -19,6 +19,7 @@ import io.icelift.store.RunKind;
 import io.icelift.store.RunRow;
 import io.icelift.store.TargetUses;
 import io.icelift.store.TaskRows;
+import io.icelift.store.ThisProcess;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -105,7 +106,8 @@ public final class Reconciler {
             .toList();
     List<Finding> findings = new ArrayList<>();
     try (Correction record =
-        new Correction(store, lease, RunKind.REPAIR, mainCode, task.run(), parts)) {
+        new Correction(
+            store, lease, RunKind.REPAIR, ThisProcess.user(), mainCode, task.run(), parts)) {
       int part = 0;
       for (Subject subject : subjects) {
         cancellation.check();

@@ -5,6 +5,7 @@ import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.sql.Variables;
 import io.icelift.store.Codes;
+import io.icelift.store.ThisProcess;
 import java.time.LocalDate;
 import java.util.HashSet;
 import java.util.List;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param waits whether to wait for a live run of the same task instead of failing
  * @param dryRun whether to only preview the maintenance sub-tasks, and leave the others out
  * @param force whether to load a date that a snapshot or a replace would refuse
+ * @param startedBy the name that goes into the history
  */
 public record RunRequest(
     String mainCode,
@@ -32,7 +34,8 @@ public record RunRequest(
     @Nullable String to,
     boolean waits,
     boolean dryRun,
-    boolean force) {
+    boolean force,
+    String startedBy) {
   public RunRequest {
     subCodes = List.copyOf(subCodes);
     parameters = Map.copyOf(parameters);
@@ -63,7 +66,7 @@ public record RunRequest(
     checkParameterNames(parameters.keySet());
   }
 
-  /** A run that writes, and is not forced. */
+  /** A run by this process's user that writes, and is not forced. */
   public RunRequest(
       String mainCode,
       List<String> subCodes,
@@ -85,7 +88,8 @@ public record RunRequest(
         to,
         waits,
         false,
-        false);
+        false,
+        ThisProcess.user());
   }
 
   /** A plain run of the whole task. */
@@ -95,7 +99,18 @@ public record RunRequest(
 
   RunRequest on(LocalDate day) {
     return new RunRequest(
-        mainCode, subCodes, day, parameters, resume, fullRefresh, from, to, waits, dryRun, force);
+        mainCode,
+        subCodes,
+        day,
+        parameters,
+        resume,
+        fullRefresh,
+        from,
+        to,
+        waits,
+        dryRun,
+        force,
+        startedBy);
   }
 
   private static void checkParameterNames(Set<String> names) {

@@ -52,11 +52,11 @@ interface HistoryMapper {
   @Insert(
       """
       ${upsert} INTO t_etl_v2_run (run_id, main_code, main_key, run_number, kind, config_version, biz_date,
-        parameters, sub_codes, full_refresh, dry_run, range_from, range_to, resumes, started_at, finished_at,
-        duration_ms, status, engine_id, error)
+        parameters, sub_codes, full_refresh, dry_run, range_from, range_to, resumes, started_by, started_at,
+        finished_at, duration_ms, status, engine_id, error)
       VALUES (#{runId}, #{mainCode}, #{mainKey}, #{runNumber}, #{kind}, #{configVersion}, #{bizDate},
-        #{parameters}, #{subCodes}, #{fullRefresh}, #{dryRun}, #{rangeFrom}, #{rangeTo}, #{resumes}, #{startedAt}, #{finishedAt},
-        #{durationMs}, #{status}, #{engineId}, #{error})""")
+        #{parameters}, #{subCodes}, #{fullRefresh}, #{dryRun}, #{rangeFrom}, #{rangeTo}, #{resumes}, #{startedBy},
+        #{startedAt}, #{finishedAt}, #{durationMs}, #{status}, #{engineId}, #{error})""")
   void saveRun(RunRow run);
 
   @Insert(

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param pidScope equal only for processes that see each other's ids: the same host, boot,
  *     container and user. Null where the system does not tell.
  */
-record ThisProcess(String host, long pid, @Nullable String pidScope) {
+public record ThisProcess(String host, long pid, @Nullable String pidScope) {
   static final ThisProcess INSTANCE = identify();
 
   boolean knowsToBeDead(@Nullable String scope, long otherPid) {
@@ -27,13 +27,14 @@ record ThisProcess(String host, long pid, @Nullable String pidScope) {
       String host = Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
       String boot = Files.readString(Path.of("/proc/sys/kernel/random/boot_id")).strip();
       Path namespace = Files.readSymbolicLink(Path.of("/proc/self/ns/pid"));
-      return new ThisProcess(
-          host,
-          pid,
-          String.join(" ", host, boot, namespace.toString(), System.getProperty("user.name")));
+      return new ThisProcess(host, pid, String.join(" ", host, boot, namespace.toString(), user()));
     } catch (IOException e) {
       return new ThisProcess(
           requireNonNullElse(System.getenv("HOSTNAME"), "an unnamed host"), pid, null);
     }
+  }
+
+  public static String user() {
+    return System.getProperty("user.name");
   }
 }

@@ -46,6 +46,7 @@ final class Site implements AutoCloseable {
           null,
           null,
           null,
+          "analyst",
           Instant.EPOCH,
           null,
           Status.RUNNING,

@@ -28,6 +28,7 @@ CREATE TABLE IF NOT EXISTS t_etl_v2_run (
   range_from {{text}} COMMENT '--from as typed',
   range_to {{text}} COMMENT '--to as typed',
   resumes VARCHAR(64) COMMENT 'For --resume, the run with which the chain of attempts began',
+  started_by {{text}} COMMENT 'The name of a console token, or --by, or else the operating-system user',
   started_at {{time}} NOT NULL COMMENT 'In UTC',
   finished_at {{time}} COMMENT 'In UTC. NULL while it runs, and if it was killed',
   duration_ms BIGINT COMMENT 'From started_at to finished_at',

@@ -77,6 +77,7 @@ class ConfigStoreTest {
               "1",
               null,
               null,
+              "analyst",
               start,
               start.plusSeconds(2),
               Status.FAILED,

@@ -58,7 +58,6 @@ public final class Launches {
   public record State(
       String id,
       String mainCode,
-      String startedBy,
       boolean ended,
       boolean succeeded,
       @Nullable String runId,
@@ -98,8 +97,8 @@ public final class Launches {
     if (request.fullRefresh()) {
       arguments.add("--full-refresh");
     }
-    arguments.addAll(List.of("--", code));
-    Started launch = new Started(code, caller.name(), last.map(RunRow::runNumber).orElse(0L));
+    arguments.addAll(List.of("--by=" + caller.name(), "--", code));
+    Started launch = new Started(code, last.map(RunRow::runNumber).orElse(0L));
     started.addFirst(launch);
     if (started.size() > MOST_REMEMBERED && started.getLast().outcome.isDone()) {
       started.removeLast();
@@ -159,15 +158,15 @@ public final class Launches {
   private final class Started {
     private final String id = UUID.randomUUID().toString();
     private final String mainCode;
-    private final String startedBy;
+
     private final long runsBefore;
     private final Deque<String> lines = new ArrayDeque<>();
     private final CompletableFuture<RunOutcome> outcome = new CompletableFuture<>();
     private volatile @Nullable String runId;
 
-    Started(String mainCode, String startedBy, long runsBefore) {
+    Started(String mainCode, long runsBefore) {
       this.mainCode = mainCode;
-      this.startedBy = startedBy;
+
       this.runsBefore = runsBefore;
     }
 
@@ -194,7 +193,6 @@ public final class Launches {
       return new State(
           id,
           mainCode,
-          startedBy,
           end != null,
           end != null && end.succeeded(),
           runId,

@@ -79,7 +79,8 @@ public final class Runs {
             asked.subs(),
             asked.downstream(),
             asked.dryRun(),
-            false),
+            false,
+            caller.name()),
         new Cancellation());
   }
 }

@@ -125,7 +125,7 @@ public record RunPage(Actions can) {
                 padded(
                     dl(
                         fact(visit.say("Run id"), run.runId()),
-                        fact(visit.say("Started by"), launch == null ? null : launch.startedBy()),
+                        fact(visit.say("Started by"), run.startedBy()),
                         fact(visit.say("Business date"), run.bizDate().toString()),
                         fact(
                             visit.say("Parameters"),

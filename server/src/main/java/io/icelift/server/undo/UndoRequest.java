@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param subCodes empty for all
  * @param downstream whether loads that have read the wrong rows go too, in whichever main task
  * @param waits whether to wait for live runs instead of failing
+ * @param startedBy the name that goes into the history
  */
 public record UndoRequest(
     String subject,
@@ -22,7 +23,8 @@ public record UndoRequest(
     List<String> subCodes,
     boolean downstream,
     boolean dryRun,
-    boolean waits) {
+    boolean waits,
+    String startedBy) {
   public UndoRequest {
     subCodes = List.copyOf(subCodes);
     if (sinceConfigVersion != null && sinceConfigVersion < 1) {

@@ -90,7 +90,8 @@ public final class UndoService {
           return new UndoResult(null, mainCode, verdict.get(), plans, notes);
         }
         if (!mains.addAll(mainsOf(planner.tables()))) {
-          return commit(mainCode, planner.tables(), notes, leases, cancellation);
+          return commit(
+              mainCode, request.startedBy(), planner.tables(), notes, leases, cancellation);
         }
       } finally {
         leases.values().forEach(Lease::close);
@@ -114,6 +115,7 @@ public final class UndoService {
    */
   private UndoResult commit(
       String mainCode,
+      String startedBy,
       List<UndoPlanner.Planned> tables,
       List<String> notes,
       Map<String, Lease> leases,
@@ -137,6 +139,7 @@ public final class UndoService {
             store,
             own,
             RunKind.UNDO,
+            startedBy,
             mainCode,
             run,
             ready.stream().map(table -> part(mainCode, table)).toList())) {
