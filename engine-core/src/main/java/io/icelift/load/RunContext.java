@@ -34,20 +34,6 @@ public record RunContext(
     parameters = Map.copyOf(parameters);
   }
 
-  /** Of a run that is not forced. */
-  public RunContext(
-      String runId,
-      long configVersion,
-      ZoneId zone,
-      LocalDate bizDate,
-      Map<String, String> parameters,
-      boolean fullRefresh,
-      @Nullable String from,
-      @Nullable String to,
-      boolean dryRun) {
-    this(runId, configVersion, zone, bizDate, parameters, fullRefresh, from, to, dryRun, false);
-  }
-
   Variables variables() {
     return new Variables(bizDate, parameters);
   }

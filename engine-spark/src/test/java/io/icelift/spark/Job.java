@@ -228,7 +228,8 @@ final class Job {
 
   SessionResults dryRun() {
     return validated(
-        new RunContext("run", 1, TestLake.ZONE, bizDate, parameters, false, null, null, true));
+        new RunContext(
+            "run", 1, TestLake.ZONE, bizDate, parameters, false, null, null, true, false));
   }
 
   private SessionResults validated(RunContext run) {
@@ -276,7 +277,7 @@ final class Job {
 
   private RunContext context(boolean fullRefresh, String from, String to) {
     return new RunContext(
-        "run", 1, TestLake.ZONE, bizDate, parameters, fullRefresh, from, to, false);
+        "run", 1, TestLake.ZONE, bizDate, parameters, fullRefresh, from, to, false, false);
   }
 
   private Datasources datasources() {

@@ -122,7 +122,8 @@ class CommitContractTest extends SiteTestBase {
 
   private void setWatermark(EtlSubTaskConfig config, String value) {
     RunContext run =
-        new RunContext("set", 1, Site.ZONE, LocalDate.EPOCH, Map.of(), false, null, null, false);
+        new RunContext(
+            "set", 1, Site.ZONE, LocalDate.EPOCH, Map.of(), false, null, null, false, false);
     try (EngineTask task =
         site.engine()
             .open(

@@ -176,7 +176,7 @@ final class Site implements AutoCloseable {
     ConfiguredSubTask sub = runner().subTask("m", code);
     RunContext run =
         new RunContext(
-            "successor", 1, ZONE, LocalDate.now(ZONE), Map.of(), false, null, null, false);
+            "successor", 1, ZONE, LocalDate.now(ZONE), Map.of(), false, null, null, false, false);
     Loader.Supervisor nobody =
         new Loader.Supervisor() {
           @Override

@@ -7,6 +7,8 @@ import io.icelift.sql.Value;
 import io.icelift.trino.sql.Session;
 import io.icelift.trino.sql.Sql;
 import io.icelift.watermark.Mark;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -39,6 +41,19 @@ abstract class Database {
    * @param schema null for wherever the datasource looks by default
    */
   abstract List<RemoteTable> find(@Nullable String schema, String table);
+
+  /** A table with just the column of this row. */
+  abstract RemoteTable describe(ResultSet row) throws SQLException;
+
+  /** Takes a query that gives a row for each column of each table found. */
+  List<RemoteTable> tables(String name, String columns) {
+    return RemoteTable.of(
+        session()
+            .list(
+                "describe " + name + " in " + catalog(),
+                "SELECT * FROM " + relation(columns) + " ORDER BY place",
+                this::describe));
+  }
 
   /** A test of a column against a bound. */
   String compare(String column, String operator, Mark mark) {

@@ -90,14 +90,7 @@ final class MySql extends Database {
         database == null
             ? "t.table_schema NOT IN ('mysql', 'sys', 'information_schema', 'performance_schema')"
             : "LOWER(t.table_schema) = LOWER(" + syntax().quoteText(database) + ")";
-    return RemoteTable.of(
-        session()
-            .list(
-                "describe " + table + " in " + catalog(),
-                "SELECT * FROM "
-                    + relation(COLUMNS.formatted(syntax().quoteText(table), within))
-                    + " ORDER BY place",
-                this::describe));
+    return tables(table, COLUMNS.formatted(syntax().quoteText(table), within));
   }
 
   /** The session's zone is not ours to set: a day's margin serves the index, and seconds decide. */
@@ -165,7 +158,8 @@ final class MySql extends Database {
         : Optional.empty();
   }
 
-  private RemoteTable describe(ResultSet row) throws SQLException {
+  @Override
+  RemoteTable describe(ResultSet row) throws SQLException {
     boolean view = row.getLong("is_view") > 0;
     String name = row.getString("col");
     String type = Columns.fold(row.getString("type"));

@@ -75,14 +75,7 @@ final class Postgres extends Database {
         named == null
             ? "pg_table_is_visible(c.oid) AND nspname <> 'pg_catalog'"
             : "lower(nspname) = lower(" + syntax().quoteText(named) + ")";
-    return RemoteTable.of(
-        session()
-            .list(
-                "describe " + table + " in " + catalog(),
-                "SELECT * FROM "
-                    + relation(COLUMNS.formatted(syntax().quoteText(table), within))
-                    + " ORDER BY place",
-                this::describe));
+    return tables(table, COLUMNS.formatted(syntax().quoteText(table), within));
   }
 
   @Override
@@ -115,7 +108,8 @@ final class Postgres extends Database {
         .collect(joining());
   }
 
-  private RemoteTable describe(ResultSet row) throws SQLException {
+  @Override
+  RemoteTable describe(ResultSet row) throws SQLException {
     String name = row.getString("col");
     String typeSchema = row.getString("type_schema");
     String type = typeSchema.equals("pg_catalog") ? row.getString("type") : "";
