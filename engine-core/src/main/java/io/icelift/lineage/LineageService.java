@@ -12,7 +12,6 @@ import io.icelift.lineage.LineageGraph.Link;
 import io.icelift.store.Codes;
 import io.icelift.store.ConfigStore;
 import io.icelift.store.LineageStore;
-import io.icelift.store.SchemaStore;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -30,30 +29,21 @@ import org.jspecify.annotations.Nullable;
 
 /** Answers questions on the stored lineage. It needs no engine. Thread-safe. */
 public final class LineageService {
+  private static final Comparator<Edge> ORDER =
+      Comparator.comparing(Edge::target)
+          .thenComparing(Edge::source)
+          .thenComparing(Edge::mainCode)
+          .thenComparing(Edge::subCode);
+
   private final LineageStore store;
-  private final SchemaStore tasks;
 
   public LineageService(ConfigStore config) {
     this.store = new LineageStore(config);
-    this.tasks = new SchemaStore(config);
   }
 
   /** Every edge of a sub-task that still has its row, by target and source. */
   public List<Edge> edges() {
-    Set<List<String>> existing =
-        tasks.tasks().stream()
-            .flatMap(task -> task.subs().stream())
-            .map(sub -> List.of(Codes.fold(sub.mainCode()), Codes.fold(sub.subCode())))
-            .collect(toSet());
-    return store.edges().stream()
-        .filter(
-            it -> existing.contains(List.of(Codes.fold(it.mainCode()), Codes.fold(it.subCode()))))
-        .sorted(
-            Comparator.comparing(Edge::target)
-                .thenComparing(Edge::source)
-                .thenComparing(Edge::mainCode)
-                .thenComparing(Edge::subCode))
-        .toList();
+    return store.edgesOfExistingRows().stream().sorted(ORDER).toList();
   }
 
   /**
@@ -71,7 +61,7 @@ public final class LineageService {
     } catch (IllegalArgumentException e) {
       throw new IceliftException(Fault.USAGE, "'" + name + "': " + e.getMessage(), e);
     }
-    return new Search(edges()).around(parts, depth);
+    return new Search(store.edgesOfExistingRows()).around(parts, depth);
   }
 
   /** Where a walk stands. The column is null on a walk over tables. */
@@ -113,7 +103,8 @@ public final class LineageService {
       for (int depth = 1; depth <= mostSteps && !frontier.isEmpty(); depth++) {
         List<Place> next = new ArrayList<>();
         for (Place place : frontier) {
-          for (Edge edge : (upwards ? into : outOf).getOrDefault(place.foldedTable(), List.of())) {
+          List<Edge> edges = (upwards ? into : outOf).getOrDefault(place.foldedTable(), List.of());
+          for (Edge edge : edges.stream().sorted(ORDER).toList()) {
             for (Link link : linksOf(edge, place.foldedColumn(), upwards, depth)) {
               links.add(link);
               String column = upwards ? link.sourceColumn() : link.targetColumn();

@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 interface LineageMapper {
   String HEAD = "SELECT edge_id, main_code, sub_code, source_table, target_table";
 
+  record SubCode(String mainCode, @Nullable String subCode) {}
+
   record Head(
       String edgeId,
       String mainCode,
@@ -34,6 +36,9 @@ interface LineageMapper {
 
   @Select("SELECT DISTINCT main_key FROM t_etl_v2_lineage")
   List<String> mainKeys();
+
+  @Select("SELECT main_code, sub_code FROM t_etl_v2_sub WHERE main_code IS NOT NULL")
+  List<SubCode> subCodes();
 
   @Select("SELECT column_map, sql_text FROM t_etl_v2_lineage WHERE edge_id = #{edgeId}")
   Optional<Body> body(String edgeId);

@@ -26,6 +26,19 @@ public final class LineageStore {
     return edges(LineageMapper::all);
   }
 
+  /** Leaves out those whose sub-task or main task has been deleted. */
+  public List<Edge> edgesOfExistingRows() {
+    Set<String> mains = store.mainCodes().stream().map(Codes::fold).collect(toSet());
+    Set<List<String>> subs =
+        sessions.call(LineageMapper.class, LineageMapper::subCodes).stream()
+            .map(sub -> List.of(Codes.fold(sub.mainCode()), Codes.fold(sub.subCode())))
+            .filter(codes -> mains.contains(codes.get(0)))
+            .collect(toSet());
+    return edges().stream()
+        .filter(it -> subs.contains(List.of(Codes.fold(it.mainCode()), Codes.fold(it.subCode()))))
+        .toList();
+  }
+
   public List<Edge> edgesOf(String mainCode) {
     return edges(mapper -> mapper.ofTask(Codes.fold(mainCode)));
   }
