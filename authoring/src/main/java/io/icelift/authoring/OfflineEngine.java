@@ -55,9 +55,7 @@ final class OfflineEngine implements Engine {
 
   @Override
   public MainTask.EngineType type() {
-    return Codes.fold(rows.main().engineType()).equals("trino")
-        ? MainTask.EngineType.TRINO
-        : MainTask.EngineType.SPARK;
+    return rows.main().namesTrino() ? MainTask.EngineType.TRINO : MainTask.EngineType.SPARK;
   }
 
   /** On Trino a source_db is a catalog, and any is taken to exist. */

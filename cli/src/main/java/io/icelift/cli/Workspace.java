@@ -20,7 +20,6 @@ import io.icelift.settings.Settings;
 import io.icelift.settings.TrinoSettings;
 import io.icelift.spark.SparkEngine;
 import io.icelift.spark.SparkVersion;
-import io.icelift.store.Codes;
 import io.icelift.store.ConfigStore;
 import io.icelift.store.ConfigVersions;
 import io.icelift.store.Ledger;
@@ -128,7 +127,7 @@ final class Workspace {
 
   /** Empty unless the task runs on Trino. */
   Optional<Engine> trinoFor(ConfigStore store, MainRow main) {
-    if (!Codes.fold(main.engineType()).equals("trino")) {
+    if (!main.namesTrino()) {
       return Optional.empty();
     }
     TrinoSettings trino = settings.trino();

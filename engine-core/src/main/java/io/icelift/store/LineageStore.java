@@ -22,10 +22,6 @@ public final class LineageStore {
     this.sessions = store.sessions();
   }
 
-  public List<Edge> edges() {
-    return edges(LineageMapper::all);
-  }
-
   /** Leaves out those whose sub-task or main task has been deleted. */
   public List<Edge> edgesOfExistingRows() {
     Set<String> mains = store.mainCodes().stream().map(Codes::fold).collect(toSet());
@@ -34,7 +30,7 @@ public final class LineageStore {
             .map(sub -> List.of(Codes.fold(sub.mainCode()), Codes.fold(sub.subCode())))
             .filter(codes -> mains.contains(codes.get(0)))
             .collect(toSet());
-    return edges().stream()
+    return edges(LineageMapper::all).stream()
         .filter(it -> subs.contains(List.of(Codes.fold(it.mainCode()), Codes.fold(it.subCode()))))
         .toList();
   }

@@ -75,7 +75,7 @@ public final class Onboarding {
             ? current.main()
             : ConfigTable.MAIN.inserted(
                 Map.of("main_code", current.mainCode(), "source_db", source.name()));
-    if (Codes.fold(main.engineType()).equals("trino")) {
+    if (main.namesTrino()) {
       throw new IceliftException(
           Fault.USAGE,
           "Main task "
