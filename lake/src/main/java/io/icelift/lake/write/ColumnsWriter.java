@@ -3,6 +3,7 @@ package io.icelift.lake.write;
 import static java.util.Objects.requireNonNull;
 
 import io.icelift.engine.UnboxedRow;
+import io.icelift.lake.row.Bytes;
 import io.icelift.lake.row.Row;
 import java.util.Arrays;
 import java.util.List;
@@ -24,11 +25,14 @@ import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hands whole numbers and UTF-8 straight to Parquet's column writers. Every other value takes
- * Iceberg's way there, which is several virtual calls and an object longer.
+ * Hands whole numbers and short UTF-8 straight to Parquet's column writers, a batch of one column
+ * at a time. Every other value takes Iceberg's way there, which is several virtual calls and an
+ * object longer.
  */
 final class ColumnsWriter implements ParquetValueWriter<StructLike> {
   private final Column[] columns;
+  private final int batchRows;
+  private int waitingRows;
 
   private enum Storage {
     INT,
@@ -37,10 +41,12 @@ final class ColumnsWriter implements ParquetValueWriter<StructLike> {
     OTHER
   }
 
-  ColumnsWriter(Schema schema, MessageType file) {
+  /** A row group may end only after a whole batch, or after {@link #flush}. */
+  ColumnsWriter(Schema schema, MessageType file, int batchRows) {
+    this.batchRows = batchRows;
     this.columns =
         file.getFields().stream()
-            .map(stored -> new Column(schema, file, stored))
+            .map(stored -> new Column(schema, file, stored, batchRows))
             .toArray(Column[]::new);
   }
 
@@ -54,6 +60,16 @@ final class ColumnsWriter implements ParquetValueWriter<StructLike> {
         column.write(row.get(column.position, Object.class));
       }
     }
+    if (++waitingRows == batchRows) {
+      flush();
+    }
+  }
+
+  void flush() {
+    for (Column column : columns) {
+      column.flush();
+    }
+    waitingRows = 0;
   }
 
   @Override
@@ -63,6 +79,9 @@ final class ColumnsWriter implements ParquetValueWriter<StructLike> {
 
   @Override
   public void setColumnStore(ColumnWriteStore store) {
+    if (waitingRows > 0) {
+      throw new IllegalStateException("A row group ended in the middle of a batch");
+    }
     for (Column column : columns) {
       column.general.setColumnStore(store);
       column.direct = column.descriptor == null ? null : store.getColumnWriter(column.descriptor);
@@ -76,8 +95,7 @@ final class ColumnsWriter implements ParquetValueWriter<StructLike> {
   }
 
   private static final class Column {
-    private static final int VIEWS_KEPT = 64;
-    private static final int LONGEST_VIEWED = 256;
+    private static final int LONGEST_WAITING_TEXT = 256;
 
     private final int position;
     private final Storage storage;
@@ -86,11 +104,18 @@ final class ColumnsWriter implements ParquetValueWriter<StructLike> {
     private final @Nullable ColumnDescriptor descriptor;
     private final ParquetValueWriter<StructLike> general;
     private final Row alone = new Row(1);
-    private final @Nullable Binary[] views = new Binary[VIEWS_KEPT];
-    private final byte[][] viewed = new byte[VIEWS_KEPT][];
+    private final Bytes texts = new Bytes();
+    private final boolean[] nulls;
+
+    /** Numbers, or the lengths of texts. */
+    private final long[] values;
+
+    private int waiting;
     private @Nullable ColumnWriter direct;
 
-    Column(Schema schema, MessageType file, Type stored) {
+    Column(Schema schema, MessageType file, Type stored, int batchRows) {
+      this.nulls = new boolean[batchRows];
+      this.values = new long[batchRows];
       Types.NestedField field = schema.findField(stored.getId().intValue());
       this.position = schema.columns().indexOf(field);
       this.storage = storageOf(field, stored);
@@ -106,37 +131,72 @@ final class ColumnsWriter implements ParquetValueWriter<StructLike> {
     }
 
     void writeWhole(long value) {
-      if (storage == Storage.INT) {
-        requireNonNull(direct).write(Math.toIntExact(value), 0, present);
-      } else {
-        requireNonNull(direct).write(value, 0, present);
-      }
+      nulls[waiting] = false;
+      values[waiting++] = value;
     }
 
     void write(@Nullable Object value) {
-      if (storage == Storage.TEXT && value instanceof Utf8 text) {
-        requireNonNull(direct).write(view(text.getBytes(), text.getByteLength()), 0, present);
+      if (storage == Storage.TEXT
+          && value instanceof Utf8 text
+          && text.getByteLength() <= LONGEST_WAITING_TEXT) {
+        texts.put(text.getBytes(), 0, text.getByteLength());
+        writeWhole(text.getByteLength());
       } else if (takesWhole && (value instanceof Long || value instanceof Integer)) {
         writeWhole(((Number) value).longValue());
+      } else if (value == null && storage != Storage.OTHER && present > 0) {
+        nulls[waiting++] = true;
       } else {
+        flush();
         alone.set(0, value);
         general.write(0, alone);
       }
     }
 
-    /** A source refills one array per column, and Parquet copies what it keeps of a reused one. */
-    private Binary view(byte[] bytes, int length) {
-      int slot = length % VIEWS_KEPT;
-      Binary view = views[slot];
-      if (view == null || viewed[slot] != bytes || view.length() != length) {
-        view = Binary.fromReusedByteArray(bytes, 0, length);
-        // Long values are not worth holding on to.
-        if (bytes.length <= LONGEST_VIEWED) {
-          views[slot] = view;
-          viewed[slot] = bytes;
+    void flush() {
+      if (waiting == 0) {
+        return;
+      }
+      switch (storage) {
+        case INT -> flushInts(requireNonNull(direct));
+        case LONG -> flushLongs(requireNonNull(direct));
+        default -> flushTexts(requireNonNull(direct));
+      }
+      waiting = 0;
+    }
+
+    private void flushInts(ColumnWriter writer) {
+      for (int i = 0; i < waiting; i++) {
+        if (nulls[i]) {
+          writer.writeNull(0, 0);
+        } else {
+          writer.write(Math.toIntExact(values[i]), 0, present);
         }
       }
-      return view;
+    }
+
+    private void flushLongs(ColumnWriter writer) {
+      for (int i = 0; i < waiting; i++) {
+        if (nulls[i]) {
+          writer.writeNull(0, 0);
+        } else {
+          writer.write(values[i], 0, present);
+        }
+      }
+    }
+
+    private void flushTexts(ColumnWriter writer) {
+      int start = 0;
+      for (int i = 0; i < waiting; i++) {
+        if (nulls[i]) {
+          writer.writeNull(0, 0);
+        } else {
+          int length = (int) values[i];
+          // Parquet copies what it keeps of a reused array.
+          writer.write(Binary.fromReusedByteArray(texts.array(), start, length), 0, present);
+          start += length;
+        }
+      }
+      texts.clear();
     }
 
     private static Storage storageOf(Types.NestedField field, Type stored) {

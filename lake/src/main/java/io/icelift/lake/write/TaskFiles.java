@@ -56,19 +56,13 @@ public final class TaskFiles implements FileWriterFactory<StructLike> {
   @Override
   public DataWriter<StructLike> newDataWriter(
       EncryptedOutputFile file, PartitionSpec spec, StructLike partition) {
-    try {
-      return Parquet.writeData(file)
-          .forTable(table)
-          .schema(storedColumns)
-          .createWriterFunc(ColumnsWriter::new)
-          .withSpec(spec)
-          .withPartition(partition)
-          .withKeyMetadata(file.keyMetadata())
-          .overwrite()
-          .build();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return new DataWriter<>(
+        new BatchAppender(file, table, storedColumns),
+        FileFormat.PARQUET,
+        file.encryptingOutputFile().location(),
+        spec,
+        partition,
+        file.keyMetadata());
   }
 
   @Override
