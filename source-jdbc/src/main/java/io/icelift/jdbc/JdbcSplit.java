@@ -1,6 +1,7 @@
 package io.icelift.jdbc;
 
 import io.icelift.engine.RowCursor;
+import io.icelift.jdbc.connect.CipherWarmUp;
 import io.icelift.jdbc.connect.ConnectionPool;
 import java.io.Serializable;
 import java.util.List;
@@ -13,28 +14,34 @@ public final class JdbcSplit implements Serializable {
   private final ScanQuery query;
   private final List<String> preamble;
   private final String range;
-  private final String place;
+  private final int number;
+  private final int splits;
 
   JdbcSplit(
       ConnectionPool.Address pool,
       ScanQuery query,
       List<String> preamble,
       String range,
-      String place) {
+      int number,
+      int splits) {
     this.pool = pool;
     this.query = query;
     this.preamble = List.copyOf(preamble);
     this.range = range;
-    this.place = place;
+    this.number = number;
+    this.splits = splits;
   }
 
   /** Returns at once: the first {@link RowCursor#next} connects, so that it can be aborted. */
   public RowCursor open() {
+    if (splits > 1) {
+      CipherWarmUp.once();
+    }
     return new SplitCursor(pool.resolve(), query, preamble, query.sql(range));
   }
 
   @Override
   public String toString() {
-    return "split " + place + " of " + query.table();
+    return "split " + number + " of " + splits + " of " + query.table();
   }
 }

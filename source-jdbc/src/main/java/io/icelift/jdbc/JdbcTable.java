@@ -131,7 +131,8 @@ public final class JdbcTable implements SourceTable {
                         query,
                         preamble,
                         ranges.get(i),
-                        (i + 1) + " of " + ranges.size()))
+                        i + 1,
+                        ranges.size()))
             .toList(),
         snapshot);
   }
