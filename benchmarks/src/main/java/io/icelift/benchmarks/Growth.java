@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 
 /** How Icelift's time and memory grow. There is no baseline here. */
 record Growth(Lab lab, Checker checker, int runs) {
-  private static final Pattern HEAP_AFTER_COLLECTION = Pattern.compile("->(\\d+)M\\(");
+  private static final Pattern LIVE_HEAP = Pattern.compile("Pause Full.*->(\\d+)M\\(");
 
   /** Forty tables with nothing changed, against the least that a run can do. */
   void quietNight() {
@@ -124,19 +124,23 @@ record Growth(Lab lab, Checker checker, int runs) {
   private void inSmallHeap(Workload workload) {
     Path log = lab.file("gc.log");
     IceliftRun icelift =
-        IceliftRun.configure(lab, workload).with("1g", "-Xlog:gc:file=" + log + "::filecount=0");
+        IceliftRun.configure(lab, workload)
+            .with(
+                "1g",
+                "-Xlog:gc:file=" + log + "::filecount=0",
+                // A full collection each second tells live objects from garbage.
+                "-Dspark.cleaner.periodicGC.interval=1s");
     double seconds = new Race(lab, checker, workload, List.of(icelift)).once(icelift);
     try {
       int most =
-          HEAP_AFTER_COLLECTION
+          LIVE_HEAP
               .matcher(Files.readString(log))
               .results()
               .mapToInt(match -> Integer.parseInt(match.group(1)))
               .max()
               .orElseThrow();
       Benchmark.print(
-          "%s: %.1f s in a 1 GB heap, at most %d MB in use after a collection",
-          workload.name(), seconds, most);
+          "%s: %.1f s in a 1 GB heap, at most %d MB live", workload.name(), seconds, most);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
