@@ -18,7 +18,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 
@@ -101,7 +100,7 @@ final class DemoCommand implements Action {
 
       say("\n2. The first run loads everything.\n");
       // A full refresh, because an earlier demo may have left tables and a watermark.
-      if (!load(new RunRequest(NAME, List.of(), null, Map.of(), false, true, null, null, false))) {
+      if (!load(RunRequest.of(NAME).withFullRefresh())) {
         return false;
       }
 

@@ -122,7 +122,9 @@ final class Workspace {
 
   /** The engine that a main task names. It has not started anything yet. */
   Engine newEngine(ConfigStore store, MainRow main, String purpose) {
-    return trinoFor(store, main).orElseGet(() -> withLedger(newEngine(purpose), store));
+    Engine engine = trinoFor(store, main).orElseGet(() -> newEngine(purpose));
+    engine.consult(new Ledger(store));
+    return engine;
   }
 
   /** Empty unless the task runs on Trino. */
@@ -140,16 +142,9 @@ final class Workspace {
     return Optional.of(new TrinoEngine(trino, settings.timezone(), new Ledger(store)));
   }
 
-  private static Engine withLedger(Engine engine, ConfigStore store) {
-    if (engine instanceof SparkEngine spark) {
-      spark.consult(new Ledger(store));
-    }
-    return engine;
-  }
-
   EtlV2MainRunner newRunner(ConfigStore store, Engine engine, RunListener listener) {
-    return new EtlV2MainRunner(
-            store, withLedger(engine, store), processors(), settings.timezone(), listener)
+    engine.consult(new Ledger(store));
+    return new EtlV2MainRunner(store, engine, processors(), settings.timezone(), listener)
         .reportingTo(receivers(store));
   }
 

@@ -299,9 +299,7 @@ class ReconcileTest {
   void aRepairDoesNotMoveATableToOtherParameters() {
     orders("orders", 5);
     SITE.addSub("orders", "custom_sql", "id <= ${most}");
-    SITE.run(
-        new RunRequest(
-            SITE.main, List.of(), null, Map.of("most", "4"), false, false, null, null, false));
+    SITE.run(RunRequest.of(SITE.main, List.of(), null, Map.of("most", "4")));
 
     Reconciliation repair =
         reconcile(
@@ -389,16 +387,7 @@ class ReconcileTest {
   }
 
   private static RunRequest on(int dayOfMay) {
-    return new RunRequest(
-        SITE.main,
-        List.of(),
-        LocalDate.of(2024, 5, dayOfMay),
-        Map.of(),
-        false,
-        false,
-        null,
-        null,
-        false);
+    return RunRequest.of(SITE.main, List.of(), LocalDate.of(2024, 5, dayOfMay), Map.of());
   }
 
   private static Reconciliation compare() {

@@ -28,6 +28,7 @@ import io.icelift.state.StateFormat;
 import io.icelift.store.Lease;
 import io.icelift.store.Ledger;
 import io.icelift.store.LedgerEntry;
+import io.icelift.store.ThisProcess;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.HashMap;
@@ -97,9 +98,7 @@ class UndoTest {
         "SELECT id, length(status) AS status, ts FROM ${source}",
         "write_mode",
         "replace");
-    RunResult rebuild =
-        SITE.run(
-            new RunRequest(SITE.main, List.of(), null, Map.of(), false, true, null, null, false));
+    RunResult rebuild = SITE.run(RunRequest.of(SITE.main).withFullRefresh());
 
     SITE.undo(rebuild.runId());
 
@@ -164,10 +163,7 @@ class UndoTest {
         "Aging",
         "custom_sql",
         "DELETE FROM " + SITE.name("orders") + " WHERE ts < TIMESTAMP_NTZ '2000-01-01 00:00:00'");
-    RunResult aging =
-        SITE.run(
-            new RunRequest(
-                SITE.main, List.of("aging"), null, Map.of(), false, false, null, null, false));
+    RunResult aging = SITE.run(RunRequest.of(SITE.main, List.of("aging"), null, Map.of()));
     SITE.set("aging", "task_status", "0");
 
     assertThat(SITE.undo(aging.runId()).notes())
@@ -180,7 +176,7 @@ class UndoTest {
         .extracting(UndoPlan.Discarded::kind)
         .containsExactly(AGING, COMPACTION, LOAD);
     assertThat(SITE.rows("id, status", "orders")).containsExactly("1|new", "2|new", "9|old");
-    SITE.run(new RunRequest(SITE.main, List.of(), null, Map.of(), false, true, null, null, false));
+    SITE.run(RunRequest.of(SITE.main).withFullRefresh());
     assertThat(SITE.rows("id, status", "orders")).containsExactly("1|new", "2|paid");
   }
 
@@ -300,7 +296,18 @@ class UndoTest {
             () ->
                 SITE.run(
                     new RunRequest(
-                        SITE.main, List.of(), null, Map.of(), true, false, null, null, false)))
+                        SITE.main,
+                        List.of(),
+                        null,
+                        Map.of(),
+                        true,
+                        false,
+                        null,
+                        null,
+                        false,
+                        false,
+                        false,
+                        ThisProcess.user())))
         .hasMessageContaining("was an undo");
 
     SITE.undo(halfway.runId());
@@ -349,9 +356,7 @@ class UndoTest {
     SITE.source.execute("UPDATE orders SET status = '13812345678'");
     SITE.run();
     SITE.set("orders", "options", "mask: {status: phone}");
-    RunResult masking =
-        SITE.run(
-            new RunRequest(SITE.main, List.of(), null, Map.of(), false, true, null, null, false));
+    RunResult masking = SITE.run(RunRequest.of(SITE.main).withFullRefresh());
 
     assertThat(SITE.undo(masking.runId()).tables().get(0).refusal())
         .contains("status in the clear");

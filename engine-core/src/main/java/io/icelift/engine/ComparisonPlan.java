@@ -11,4 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param repairedState what to store with a repair; null to write nothing
  */
 public record ComparisonPlan(
-    LoadPlan next, boolean judgesExtra, int shown, @Nullable LoadState repairedState) {}
+    LoadPlan next,
+    Coverage coverage,
+    boolean judgesExtra,
+    int shown,
+    @Nullable LoadState repairedState) {}

@@ -8,6 +8,7 @@ import io.icelift.config.TableName;
 import io.icelift.config.TaskKey;
 import io.icelift.error.Fault;
 import io.icelift.error.Problem;
+import io.icelift.store.Ledger;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -30,6 +31,9 @@ public interface Engine extends AutoCloseable {
   default Datasources datasources(List<DatasourceRow> rows) {
     return new Datasources(rows);
   }
+
+  /** Makes loads go on from where another engine left their targets. */
+  default void consult(Ledger ledger) {}
 
   /** What the row asks for that this engine cannot do. */
   default List<Problem> problems(EtlSubTaskConfig config) {

@@ -21,7 +21,6 @@ public record LoadPlan(
     TaskKey task,
     WriteMode mode,
     Rows rows,
-    Coverage coverage,
     ColumnRules rules,
     TargetTable target,
     SchemaChange schemaChange,
@@ -38,5 +37,21 @@ public record LoadPlan(
   /** The columns that reach the target, with their types before {@code column_types}. */
   public Schema columns() {
     return rules.applyTo(rows.schema());
+  }
+
+  /** Whether incoming rows have old ones to meet. */
+  public boolean meetsTarget() {
+    return !clears && target.hasRows();
+  }
+
+  /** Whether every row of the target goes. */
+  public boolean replacesAll() {
+    return clears && scope == null;
+  }
+
+  /** Whether the target's rows go whose key the source lacks. */
+  public boolean syncsDeletes() {
+    return matching instanceof Matching.ByKey byKey
+        && byKey.presence() != Matching.Presence.ASSUMED;
   }
 }

@@ -3,6 +3,7 @@ package io.icelift.error;
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,18 @@ public record Problem(String column, @Nullable String value, String message) {
   public static IceliftException failure(List<Problem> problems) {
     return new IceliftException(
         Fault.CONFIG, problems.stream().map(Problem::toString).collect(joining("\n")));
+  }
+
+  /**
+   * Reads a value. If that throws an {@link IllegalArgumentException}, its message is the
+   * problem's.
+   */
+  public static <T> T reading(String column, String value, Supplier<T> reader) {
+    try {
+      return reader.get();
+    } catch (IllegalArgumentException e) {
+      throw new Problem(column, value, String.valueOf(e.getMessage())).failure();
+    }
   }
 
   public IceliftException failure() {

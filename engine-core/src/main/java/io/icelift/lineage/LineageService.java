@@ -41,11 +41,6 @@ public final class LineageService {
     this.store = new LineageStore(config);
   }
 
-  /** Every edge of a sub-task that still has its row, by target and source. */
-  public List<Edge> edges() {
-    return store.edgesOfExistingRows().stream().sorted(ORDER).toList();
-  }
-
   /**
    * The graph around a table or column.
    *

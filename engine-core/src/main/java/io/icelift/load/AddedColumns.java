@@ -39,16 +39,15 @@ final class AddedColumns {
     List<AddedColumn> added = new ArrayList<>();
     texts.forEach(
         (name, text) -> {
-          try {
-            if (name.isBlank() || !taken.add(Columns.fold(name))) {
-              throw new IllegalArgumentException(
-                  "the load has a column of that name already, or the name is blank. Choose another, or list the source's in exclude_columns.");
-            }
-            added.add(column(name, text, run));
-          } catch (IllegalArgumentException e) {
-            throw new Problem("options.add_columns." + name, text, String.valueOf(e.getMessage()))
+          String option = "options.add_columns." + name;
+          if (name.isBlank() || !taken.add(Columns.fold(name))) {
+            throw new Problem(
+                    option,
+                    text,
+                    "the load has a column of that name already, or the name is blank. Choose another, or list the source's in exclude_columns.")
                 .failure();
           }
+          added.add(Problem.reading(option, text, () -> column(name, text, run)));
         });
     return added;
   }

@@ -3,10 +3,12 @@ package io.icelift.load;
 import static java.util.Objects.requireNonNull;
 
 import io.icelift.engine.ComparisonPlan;
+import io.icelift.engine.Coverage;
 import io.icelift.engine.LoadPlan;
 import io.icelift.engine.LoadState;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
+import io.icelift.reconcile.ReconcileRequest;
 import java.time.LocalDate;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +22,9 @@ public final class ComparisonPlanner {
    *
    * @throws IceliftException where a run has to come first
    */
-  public static ComparisonPlan plan(LoadPlan next, boolean keepsExtra, int shown, boolean repairs) {
+  public static ComparisonPlan plan(PlannedLoad load, ReconcileRequest request) {
+    LoadPlan next = load.plan();
+    Coverage coverage = load.coverage().get();
     LoadState stored = next.target().state(next.task());
     LoadState.Definition old = stored == null ? null : stored.definition();
     LoadState.Definition now = requireNonNull(next.state().definition());
@@ -31,13 +35,13 @@ public final class ComparisonPlanner {
     if (next.target().hasRows() && !isMaskedAlike(stored, now)) {
       throw runFirst("The rows of " + next.target().name() + " were loaded under other masks");
     }
-    if (next.coverage().compared().isEmpty()) {
+    if (coverage.compared().isEmpty()) {
       throw new IceliftException(
           Fault.CONFIG, "No column is the same in every run, so there is nothing to compare.");
     }
-    boolean judgesExtra = !keepsExtra && next.coverage().whyMore() == null;
-    if (!repairs) {
-      return new ComparisonPlan(next, judgesExtra, shown, null);
+    boolean judgesExtra = !request.keepsExtra() && coverage.whyMore() == null;
+    if (!request.repairs()) {
+      return new ComparisonPlan(next, coverage, judgesExtra, request.shown(), null);
     }
     // The stored definition must go on being true of every row.
     if (stored == null) {
@@ -72,8 +76,9 @@ public final class ComparisonPlanner {
     }
     return new ComparisonPlan(
         next,
+        coverage,
         judgesExtra,
-        shown,
+        request.shown(),
         new LoadState(next.state().runId(), next.state().configVersion(), stored.watermark(), old));
   }
 

@@ -10,7 +10,6 @@ import io.icelift.engine.Rows;
 import io.icelift.sql.SqlScripts;
 import io.icelift.sql.Variables;
 import java.util.List;
-import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
@@ -104,7 +103,7 @@ record CoveragePlanner(
   }
 
   private boolean isByChance(String column) {
-    return influencesOn(column).anyMatch(QueryShape.Influence.Chance.class::isInstance);
+    return input.influencesOn(column).anyMatch(QueryShape.Influence.Chance.class::isInstance);
   }
 
   private boolean holdsOthersRows() {
@@ -116,12 +115,13 @@ record CoveragePlanner(
     Stream<String> inColumns = identifying.stream().flatMap(this::variablesIn);
     return Stream.concat(input.choosingVariables().stream(), inColumns)
             .anyMatch(name -> name.equals(Variables.BIZ_DATE) || !Variables.BUILT_IN.contains(name))
-        || identifying.stream().anyMatch(name -> addedKind(name) == AddedColumn.Kind.VARIABLE);
+        || identifying.stream()
+            .anyMatch(name -> input.addedKind(name) == AddedColumn.Kind.VARIABLE);
   }
 
   /** A row that an upsert leaves alone keeps the date of the run that wrote it. */
   private boolean isSteady(String column) {
-    AddedColumn.Kind added = addedKind(column);
+    AddedColumn.Kind added = input.addedKind(column);
     boolean labelsTheRun =
         added == AddedColumn.Kind.VARIABLE
             || variablesIn(column).anyMatch(Variables.BUILT_IN::contains);
@@ -130,23 +130,13 @@ record CoveragePlanner(
         && (mode.replaces() || !labelsTheRun);
   }
 
-  private AddedColumn.Kind addedKind(String column) {
-    return input.rules().added(column).map(AddedColumn::kind).orElse(AddedColumn.Kind.CONSTANT);
-  }
-
   private Stream<String> variablesIn(String column) {
-    return influencesOn(column)
+    return input
+        .influencesOn(column)
         .flatMap(
             it ->
                 it instanceof QueryShape.Influence.Variable variable
                     ? Stream.of(variable.name())
                     : Stream.empty());
-  }
-
-  private Stream<QueryShape.Influence> influencesOn(String column) {
-    QueryShape query = input.query();
-    return query == null
-        ? Stream.empty()
-        : query.influences().getOrDefault(column, Set.of()).stream();
   }
 }

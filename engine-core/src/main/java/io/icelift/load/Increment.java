@@ -122,6 +122,15 @@ record Increment(Window window, Watermark next, @Nullable Mark last, List<String
         List.of());
   }
 
+  /** As if there were no watermark yet. */
+  Increment whole() {
+    return new Increment(
+        new Window(window.column(), null, null),
+        next,
+        Mark.largest(Stream.of(last, next.largest())),
+        List.of());
+  }
+
   /** A counter that starts again, as after TRUNCATE, hands out values behind the watermark. */
   private static boolean wentBack(Watermark previous, Observation observed) {
     Mark before = previous.largest();

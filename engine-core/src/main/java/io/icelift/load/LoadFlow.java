@@ -8,7 +8,6 @@ import io.icelift.Transform;
 import io.icelift.engine.LoadPlan;
 import io.icelift.engine.Rows;
 import io.icelift.engine.ShardedSource;
-import io.icelift.engine.SourceTable;
 import io.icelift.lineage.Dataset;
 import io.icelift.lineage.Derivation;
 import io.icelift.lineage.Flow;
@@ -64,9 +63,7 @@ final class LoadFlow {
 
   /** The column with each row's shard is read like the others, but no shard has it. */
   private static Predicate<Origin> isShardName(Rows rows) {
-    SourceTable source =
-        rows instanceof Rows.Copy copy ? copy.source() : ((Rows.Query) rows).source();
-    if (!(source instanceof ShardedSource sharded)) {
+    if (!(rows.source() instanceof ShardedSource sharded)) {
       return origin -> false;
     }
     Set<Dataset> shards = Set.copyOf(sharded.datasets());

@@ -132,10 +132,7 @@ record LoadInput(
             requireNonNull(rules.masks().get(column)),
             "would give different rows one key. Mask a key column with hash, or choose other key_fields.");
       }
-      if (rules
-          .added(column)
-          .filter(added -> added.kind() == AddedColumn.Kind.OF_THE_RUN)
-          .isPresent()) {
+      if (addedKind(column) == AddedColumn.Kind.OF_THE_RUN) {
         throw new Problem(
                 "key_fields",
                 column,
@@ -207,6 +204,17 @@ record LoadInput(
   /** The loaded column that carries incr_field. */
   Optional<String> loadedIncr() {
     return incr == null ? Optional.empty() : carrierOf(incr.name());
+  }
+
+  /** A column that is not added counts as a constant one. */
+  AddedColumn.Kind addedKind(String column) {
+    return rules.added(column).map(AddedColumn::kind).orElse(AddedColumn.Kind.CONSTANT);
+  }
+
+  Stream<QueryShape.Influence> influencesOn(String column) {
+    return query == null
+        ? Stream.empty()
+        : query.influences().getOrDefault(column, Set.of()).stream();
   }
 
   /** Whether a loaded column follows from one source column alone, or is a constant. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.icelift.EtlSubTaskConfig;
 import io.icelift.Transform;
+import io.icelift.check.CheckSuite;
 import io.icelift.column.ColumnRules;
 import io.icelift.config.TaskOptions;
 import io.icelift.config.WriteMode;
@@ -28,7 +29,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.TypeUtil;
 import org.jspecify.annotations.Nullable;
@@ -56,7 +56,7 @@ final class LoadPlanner {
   }
 
   /** Reads from the source and the catalog, and writes nothing. */
-  static LoadPlan plan(
+  static PlannedLoad plan(
       EngineTask engine, EtlSubTaskConfig row, Transform transform, Preflight preflight) {
     RunContext run = preflight.run();
     List<EtlSubTaskConfig> otherWriters = preflight.otherWriters(row);
@@ -74,7 +74,7 @@ final class LoadPlanner {
     // being overwritten with an older reading of the source.
     TargetTable target = engine.target(requireNonNull(config.target()));
     LoadInput input = LoadInput.describe(engine, config, transform, run);
-    return new LoadPlanner(run, input, target, otherWriters).plan();
+    return new LoadPlanner(run, input, target, otherWriters).plan(row);
   }
 
   private static WriteMode mode(LoadInput input, List<String> key) {
@@ -114,7 +114,8 @@ final class LoadPlanner {
     return chosen;
   }
 
-  private LoadPlan plan() {
+  /** Takes the row as it was before a snapshot was spelt out. */
+  private PlannedLoad plan(EtlSubTaskConfig row) {
     checkQuery();
     boolean clears = mode.replaces() || run.fullRefresh();
     String scope = scope();
@@ -164,29 +165,37 @@ final class LoadPlanner {
             increment == null ? null : increment.next(),
             keepsDefinition ? old : definition);
     Schema read = within(loaded, input.read());
-    boolean shared = !otherWriters.isEmpty() || target.isLoadedByOthers(config.key());
-    return new LoadPlan(
-        config.key(),
-        mode,
-        rows(read, increment),
-        new CoveragePlanner(input, mode, loaded, matching, shared)
-            .of(rows(read, increment == null ? null : whole(increment))),
-        rulesFor(loaded),
-        target,
-        change,
-        matching,
-        clears,
-        scope,
-        config.options().invalidValues(),
-        state,
-        notes.stream().distinct().toList());
+    LoadPlan plan =
+        new LoadPlan(
+            config.key(),
+            mode,
+            rows(read, increment),
+            rulesFor(loaded),
+            target,
+            change,
+            matching,
+            clears,
+            scope,
+            config.options().invalidValues(),
+            state,
+            notes.stream().distinct().toList());
+    return new PlannedLoad(
+        plan,
+        row.options(),
+        new CheckSuite(
+            plan,
+            row.options(),
+            run.variables(),
+            row.syntax(),
+            run.zone(),
+            () -> Dates.recentScopes(row, run)),
+        () ->
+            new CoveragePlanner(input, mode, loaded, matching, isShared())
+                .of(rows(read, increment == null ? null : increment.whole())));
   }
 
-  /** As if there were no watermark yet. */
-  private static Increment whole(Increment part) {
-    Mark last = Mark.largest(Stream.of(part.last(), part.next().largest()));
-    return new Increment(
-        new Window(part.window().column(), null, null), part.next(), last, List.of());
+  private boolean isShared() {
+    return !otherWriters.isEmpty() || target.isLoadedByOthers(config.key());
   }
 
   /** The columns that another schema has too. */
@@ -230,11 +239,10 @@ final class LoadPlanner {
 
   private @Nullable String scope() {
     String scope = config.options().replaceWhere();
-    try {
-      return scope == null ? null : run.variables().fill(scope, config.syntax());
-    } catch (IllegalArgumentException e) {
-      throw new Problem("options.replace_where", scope, String.valueOf(e.getMessage())).failure();
-    }
+    return scope == null
+        ? null
+        : Problem.reading(
+            "options.replace_where", scope, () -> run.variables().fill(scope, config.syntax()));
   }
 
   private TableShape shape(@Nullable String scope, LoadState.@Nullable Definition last) {

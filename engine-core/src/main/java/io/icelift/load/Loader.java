@@ -6,7 +6,6 @@ import io.icelift.EtlSubTaskConfig;
 import io.icelift.IEngineSession;
 import io.icelift.LoadResult;
 import io.icelift.Transform;
-import io.icelift.check.CheckSuite;
 import io.icelift.config.Datasources;
 import io.icelift.config.TableName;
 import io.icelift.config.TaskKey;
@@ -190,7 +189,8 @@ public final class Loader implements IEngineSession, AutoCloseable {
 
   @Override
   public String fill(String sql) {
-    return readSql(sql, () -> preflight.run().variables().fill(sql, engine.type().syntax()));
+    return Problem.reading(
+        "custom_sql", sql, () -> preflight.run().variables().fill(sql, engine.type().syntax()));
   }
 
   @Override
@@ -224,39 +224,21 @@ public final class Loader implements IEngineSession, AutoCloseable {
 
   /** Writes nothing, and needs no lease. */
   PlannedLoad plan(EtlSubTaskConfig config, Transform transform) {
-    LoadPlan plan = LoadPlanner.plan(task, config, transform, preflight);
-    RunContext run = preflight.run();
-    return new PlannedLoad(
-        plan,
-        config.options(),
-        new CheckSuite(
-            plan,
-            config.options(),
-            run.variables(),
-            engine.type().syntax(),
-            run.zone(),
-            () -> Dates.recentScopes(config, run)));
+    return LoadPlanner.plan(task, config, transform, preflight);
   }
 
   List<String> statementsOf(String sql) {
-    return readSql(sql, () -> SqlScripts.statements(fill(sql), engine.type().syntax()));
+    return Problem.reading(
+        "custom_sql", sql, () -> SqlScripts.statements(fill(sql), engine.type().syntax()));
   }
 
   String creationOf(String sql) {
-    if (readSql(sql, () -> Statement.of(fill(sql), engine.type().syntax()))
+    if (Problem.reading("custom_sql", sql, () -> Statement.of(fill(sql), engine.type().syntax()))
         instanceof Statement.Create create) {
       return create.sql();
     }
     throw new Problem("custom_sql", sql, "creates no table or namespace. Use execute for it.")
         .failure();
-  }
-
-  private static <T> T readSql(String sql, Supplier<T> reading) {
-    try {
-      return reading.get();
-    } catch (IllegalArgumentException e) {
-      throw new Problem("custom_sql", sql, String.valueOf(e.getMessage())).failure();
-    }
   }
 
   private void applied(AppliedTable table) {

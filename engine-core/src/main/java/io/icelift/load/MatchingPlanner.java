@@ -10,7 +10,6 @@ import io.icelift.error.Problem;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.jspecify.annotations.Nullable;
@@ -126,16 +125,14 @@ record MatchingPlanner(LoadInput input, Schema loaded, List<EtlSubTaskConfig> ot
 
   /** Without a window, each date's or parameter's rows are rows of their own. */
   private boolean isRepeatable(String column) {
-    QueryShape query = input.query();
-    Set<QueryShape.Influence> influences =
-        query == null ? Set.of() : query.influences().getOrDefault(column, Set.of());
+
     boolean windowed = input.incr() != null;
-    AddedColumn.Kind added =
-        input.rules().added(column).map(AddedColumn::kind).orElse(AddedColumn.Kind.CONSTANT);
+    AddedColumn.Kind added = input.addedKind(column);
     if (added != AddedColumn.Kind.CONSTANT) {
       return added == AddedColumn.Kind.VARIABLE && !windowed;
     }
-    return influences.stream()
+    return input
+        .influencesOn(column)
         .noneMatch(
             influence ->
                 influence instanceof QueryShape.Influence.Chance

@@ -10,7 +10,6 @@ import io.icelift.sql.SqlSyntax;
 import io.icelift.sql.Variables;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Supplier;
 
 /**
  * A transform's SQL with the rules by which to read it.
@@ -25,7 +24,8 @@ record TransformSql(String text, SqlSyntax syntax, boolean isQuery) {
     // A processor's text has not been through the row parser.
     if (transform instanceof Transform.Query query) {
       List<String> statements =
-          asProblem(query.sql(), () -> SqlScripts.statements(query.sql(), config.syntax()));
+          Problem.reading(
+              "custom_sql", query.sql(), () -> SqlScripts.statements(query.sql(), config.syntax()));
       if (statements.size() != 1) {
         throw new Problem("custom_sql", query.sql(), "a load takes exactly one query.").failure();
       }
@@ -33,7 +33,10 @@ record TransformSql(String text, SqlSyntax syntax, boolean isQuery) {
     }
     if (transform instanceof Transform.Condition condition) {
       String text =
-          asProblem(condition.sql(), () -> SqlScripts.condition(condition.sql(), sourceSyntax));
+          Problem.reading(
+              "custom_sql",
+              condition.sql(),
+              () -> SqlScripts.condition(condition.sql(), sourceSyntax));
       return new TransformSql(text, sourceSyntax, false);
     }
     return new TransformSql("", sourceSyntax, false);
@@ -44,14 +47,6 @@ record TransformSql(String text, SqlSyntax syntax, boolean isQuery) {
   }
 
   FilledSql filled(Variables variables) {
-    return asProblem(text, () -> variables.fillAndLocate(text, syntax));
-  }
-
-  private static <T> T asProblem(String sql, Supplier<T> step) {
-    try {
-      return step.get();
-    } catch (IllegalArgumentException e) {
-      throw new Problem("custom_sql", sql, String.valueOf(e.getMessage())).failure();
-    }
+    return Problem.reading("custom_sql", text, () -> variables.fillAndLocate(text, syntax));
   }
 }

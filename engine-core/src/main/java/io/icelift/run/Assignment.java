@@ -14,8 +14,6 @@ import io.icelift.store.RunKind;
 import io.icelift.store.RunRow;
 import io.icelift.store.Status;
 import java.time.Instant;
-import java.time.LocalDate;
-import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -79,24 +77,6 @@ record Assignment(RunRequest request, @Nullable String resumes, Set<String> fini
               return (asked.isEmpty() || asked.contains(code)) && !finished.contains(code);
             })
         .toList();
-  }
-
-  RunContext context(String runId, long configVersion, ZoneId zone) {
-    return new RunContext(
-        runId,
-        configVersion,
-        zone,
-        requireNonNullElse(request.bizDate(), LocalDate.now(zone).minusDays(1)),
-        request.parameters(),
-        request.fullRefresh(),
-        request.from(),
-        request.to(),
-        request.dryRun(),
-        request.force());
-  }
-
-  RunRow toRow(String mainCode, long runNumber, RunContext run) {
-    return toRow(mainCode, runNumber, RunKind.RUN, request.startedBy(), run);
   }
 
   RunRow toRow(String mainCode, long runNumber, RunKind kind, String startedBy, RunContext run) {

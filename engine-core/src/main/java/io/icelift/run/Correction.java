@@ -67,7 +67,7 @@ public final class Correction implements AutoCloseable {
 
   /** The context of a correction that fills in no variable. */
   public static RunContext context(Lease lease, String mainCode, long configVersion, ZoneId zone) {
-    return Assignment.fresh(RunRequest.of(mainCode)).context(lease.runId(), configVersion, zone);
+    return RunRequest.of(mainCode).context(lease.runId(), configVersion, zone);
   }
 
   public void succeeded(int part, Instant startedAt, Done done) {

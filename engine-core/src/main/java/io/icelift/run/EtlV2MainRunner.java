@@ -16,6 +16,7 @@ import io.icelift.load.RunContext;
 import io.icelift.store.Codes;
 import io.icelift.store.ConfigStore;
 import io.icelift.store.Lease;
+import io.icelift.store.RunKind;
 import io.icelift.store.RunRow;
 import io.icelift.store.SchemaStore;
 import io.icelift.store.Status;
@@ -136,8 +137,7 @@ public final class EtlV2MainRunner {
     long version = store.versionOf(store.read(mainCode));
     try (Lease lease =
         store.leases().acquire(mainCode, RunIds.next(), waits, cancellation, events::notice)) {
-      return action.apply(
-          Assignment.fresh(RunRequest.of(mainCode)).context(lease.runId(), version, zone));
+      return action.apply(RunRequest.of(mainCode).context(lease.runId(), version, zone));
     }
   }
 
@@ -149,8 +149,7 @@ public final class EtlV2MainRunner {
   public List<RunListener.SubTaskProblem> check(TaskRows rows) {
     ParsedTask task = new ParsedTask(rows, runnable(rows.main()).orElseThrow(), engine);
     List<SubTaskParser.Parsed> enabled = task.enabled();
-    RunContext context =
-        Assignment.fresh(RunRequest.of(task.main().code())).context(RunIds.next(), 0, zone);
+    RunContext context = RunRequest.of(task.main().code()).context(RunIds.next(), 0, zone);
     List<SubTask> subTasks =
         Preparation.of(task, enabled, enabled, context, engine, registry).subTasks();
     Ordering.of(subTasks);
@@ -197,7 +196,7 @@ public final class EtlV2MainRunner {
                   + " has no sub-task that is switched on. Add a row to t_etl_v2_sub, or set one's task_status to 1.");
     }
 
-    RunContext context = assignment.context(lease.runId(), store.versionOf(rows), zone);
+    RunContext context = assignment.request().context(lease.runId(), store.versionOf(rows), zone);
     Preparation prepared = Preparation.of(task, enabled, selected, context, engine, registry);
     Scheduler scheduler =
         new Scheduler(Ordering.of(prepared.subTasks()), main.get().concurrency(), cancellation);
@@ -212,7 +211,13 @@ public final class EtlV2MainRunner {
             cancellation,
             events,
             new SchemaStore(store));
-    RunRow row = assignment.toRow(mainCode, last.map(RunRow::runNumber).orElse(0L) + 1, context);
+    RunRow row =
+        assignment.toRow(
+            mainCode,
+            last.map(RunRow::runNumber).orElse(0L) + 1,
+            RunKind.RUN,
+            assignment.request().startedBy(),
+            context);
     lease.check();
     try (RunLineage lineage = new RunLineage(store, receivers, row, last, enabled, scope);
         RunRecorder recorder =

@@ -119,8 +119,7 @@ public final class Previews {
   }
 
   private PreparedTask prepare(TaskRows rows, RunRequest request) {
-    return PreparedTask.of(
-        rows, request, Assignment.fresh(request).context("preview", 0, zone), engine, registry);
+    return PreparedTask.of(rows, request, request.context("preview", 0, zone), engine, registry);
   }
 
   private PreviewSession open(

@@ -130,8 +130,7 @@ public final class Reconciler {
   private PreparedTask prepare(
       TaskRows rows, ReconcileRequest request, String runId, long configVersion) {
     RunRequest run = asLastRun(request);
-    return PreparedTask.of(
-        rows, run, Assignment.fresh(run).context(runId, configVersion, zone), engine, registry);
+    return PreparedTask.of(rows, run, run.context(runId, configVersion, zone), engine, registry);
   }
 
   /** The result stands even where the config database may only be read. */
@@ -166,7 +165,6 @@ public final class Reconciler {
     parameters.putAll(request.parameters());
     LocalDate date =
         Optional.ofNullable(request.bizDate()).or(() -> last.map(RunRow::bizDate)).orElse(null);
-    return new RunRequest(
-        request.mainCode(), request.subCodes(), date, parameters, false, false, null, null, false);
+    return RunRequest.of(request.mainCode(), request.subCodes(), date, parameters);
   }
 }

@@ -1,12 +1,16 @@
 package io.icelift.run;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.icelift.config.Cells;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
+import io.icelift.load.RunContext;
 import io.icelift.sql.Variables;
 import io.icelift.store.Codes;
 import io.icelift.store.ThisProcess;
 import java.time.LocalDate;
+import java.time.ZoneId;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -66,35 +70,60 @@ public record RunRequest(
     checkParameterNames(parameters.keySet());
   }
 
-  /** A run by this process's user that writes, and is not forced. */
-  public RunRequest(
+  /** A plain run of the whole task. */
+  public static RunRequest of(String mainCode) {
+    return of(mainCode, List.of(), null, Map.of());
+  }
+
+  /** A plain run by this process's user. */
+  public static RunRequest of(
       String mainCode,
       List<String> subCodes,
       @Nullable LocalDate bizDate,
-      Map<String, String> parameters,
-      boolean resume,
-      boolean fullRefresh,
-      @Nullable String from,
-      @Nullable String to,
-      boolean waits) {
-    this(
+      Map<String, String> parameters) {
+    return new RunRequest(
         mainCode,
         subCodes,
         bizDate,
         parameters,
-        resume,
-        fullRefresh,
-        from,
-        to,
-        waits,
+        false,
+        false,
+        null,
+        null,
+        false,
         false,
         false,
         ThisProcess.user());
   }
 
-  /** A plain run of the whole task. */
-  public static RunRequest of(String mainCode) {
-    return new RunRequest(mainCode, List.of(), null, Map.of(), false, false, null, null, false);
+  public RunRequest withFullRefresh() {
+    return new RunRequest(
+        mainCode,
+        subCodes,
+        bizDate,
+        parameters,
+        resume,
+        true,
+        from,
+        to,
+        waits,
+        dryRun,
+        force,
+        startedBy);
+  }
+
+  RunContext context(String runId, long configVersion, ZoneId zone) {
+    return new RunContext(
+        runId,
+        configVersion,
+        zone,
+        requireNonNullElse(bizDate, LocalDate.now(zone).minusDays(1)),
+        parameters,
+        fullRefresh,
+        from,
+        to,
+        dryRun,
+        force);
   }
 
   RunRequest on(LocalDate day) {

@@ -94,13 +94,12 @@ final class SubTaskComparer implements Loader.Supervisor, PreviewSession.Request
   }
 
   private Result compare(PlannedLoad load, PreviewSession session, Loader loader) {
-    ComparisonPlan plan =
-        ComparisonPlanner.plan(load.plan(), request.keepsExtra(), request.shown(), lease != null);
+    ComparisonPlan plan = ComparisonPlanner.plan(load, request);
     try (Comparison comparison = session.task().compare(plan)) {
       Differences differences = comparison.differences();
       found = differences;
       notes.addAll(comparison.notes());
-      explain(load.plan(), differences);
+      explain(plan, differences);
       Finding.Outcome outcome = Finding.Outcome.of(differences);
       if (lease == null || outcome == Finding.Outcome.EQUAL) {
         return result(outcome, null, null);
@@ -111,8 +110,9 @@ final class SubTaskComparer implements Loader.Supervisor, PreviewSession.Request
     }
   }
 
-  private void explain(LoadPlan next, Differences differences) {
-    Coverage coverage = next.coverage();
+  private void explain(ComparisonPlan plan, Differences differences) {
+    LoadPlan next = plan.next();
+    Coverage coverage = plan.coverage();
     List<String> left =
         Columns.names(next.columns()).stream()
             .filter(name -> !coverage.compared().contains(name))

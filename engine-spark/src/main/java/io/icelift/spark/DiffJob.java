@@ -8,8 +8,9 @@ import io.icelift.lake.merge.Diff;
 import io.icelift.lake.merge.DiffRules;
 import io.icelift.lake.merge.Entries;
 import io.icelift.lake.merge.IncomingEntries;
+import io.icelift.lake.merge.Merge;
 import io.icelift.lake.merge.Tally;
-import io.icelift.lake.merge.TargetEntries;
+import io.icelift.lake.merge.TargetEntries.NumberedFile;
 import io.icelift.lake.row.Block;
 import io.icelift.lake.row.RowMapping;
 import io.icelift.lake.write.Delta;
@@ -22,7 +23,6 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.StructLike;
-import org.apache.iceberg.relocated.com.google.common.collect.Iterators;
 import org.apache.iceberg.relocated.com.google.common.collect.Lists;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -41,11 +41,11 @@ final class DiffJob implements AutoCloseable {
   private final DiffRules rules;
   private final RowMapping mapping;
   private final StagedFiles files;
-  private final List<TargetEntries.NumberedFile> target;
-  private final List<List<TargetEntries.NumberedFile>> targetTasks;
+  private final List<NumberedFile> target;
+  private final List<List<NumberedFile>> targetTasks;
   private final long mostTargetRows;
-  private final List<Kept<Taken>> source = new ArrayList<>();
-  private final List<Kept<Taken>> nextLoad = new ArrayList<>();
+  private final List<Kept<Taken, Block>> source = new ArrayList<>();
+  private final List<Kept<Taken, Block>> nextLoad = new ArrayList<>();
   private List<Tally> targetTallies = List.of();
   private Tally.Suspects suspects = Tally.differences(List.of(), List.of());
 
@@ -59,22 +59,19 @@ final class DiffJob implements AutoCloseable {
     this.rules = rules;
     this.mapping = layout.mapping();
     this.files = layout.files();
-    this.target = MergeJob.numbered(targetFiles);
-    this.targetTasks =
-        target.isEmpty()
-            ? List.of(target)
-            : MergeJob.inTasks(target, TargetEntries.NumberedFile::task, spark);
+    this.target = FileTasks.numbered(targetFiles);
+    this.targetTasks = FileTasks.ofNumbered(target, spark);
     this.mostTargetRows = targetFiles.stream().mapToLong(file -> file.file().recordCount()).sum();
   }
 
   /** Reads some of all that the source has, and keeps it. */
   void takeSource(MergeFeed feed) {
-    source.add(Kept.run(pack(feed, mapping, rules, mostTargetRows), Taken.class));
+    source.add(Kept.run(pack(feed, mapping, rules, mostTargetRows), Taken.class, Block.class));
   }
 
   /** Reads some of what the next load would. */
   void takeNextLoad(MergeFeed feed) {
-    nextLoad.add(Kept.run(pack(feed, mapping, rules, 0), Taken.class));
+    nextLoad.add(Kept.run(pack(feed, mapping, rules, 0), Taken.class, Block.class));
   }
 
   /** After the source: reads the target, and tells whether any bucket differs. */
@@ -99,7 +96,7 @@ final class DiffJob implements AutoCloseable {
     int parts =
         Math.toIntExact(1 + (long) (memory() * suspects.share()) / MergeJob.partSize(spark));
     Broadcast<Tally.Suspects> shared = spark.broadcast(suspects);
-    Broadcast<List<TargetEntries.NumberedFile>> sharedFiles = spark.broadcast(target);
+    Broadcast<List<NumberedFile>> sharedFiles = spark.broadcast(target);
     JavaRDD<Block> others =
         nextLoad.stream()
             .map(kept -> suspectsOf(kept.items(), shared, parts))
@@ -114,8 +111,9 @@ final class DiffJob implements AutoCloseable {
     JavaRDD<Rdds.Sides<Block, Block>> sides =
         Rdds.zipped(
             Rdds.shuffled(expected, parts, Block::part), Rdds.shuffled(others, parts, Block::part));
-    try (Kept<Result> compared =
-        Kept.run(compare(sides, rules, repairs ? files : null), Result.class)) {
+    try (Kept<Result, Merge.Deletion> compared =
+        Kept.run(
+            compare(sides, rules, repairs ? files : null), Result.class, Merge.Deletion.class)) {
       List<Delta> deltas =
           new ArrayList<>(compared.summaries().stream().map(Result::repair).toList());
       if (repairs) {
@@ -151,7 +149,7 @@ final class DiffJob implements AutoCloseable {
     return incoming + mostTargetRows * perRow;
   }
 
-  private static Stream<Taken> summaries(List<Kept<Taken>> kept) {
+  private static Stream<Taken> summaries(List<Kept<Taken, Block>> kept) {
     return kept.stream().flatMap(one -> one.summaries().stream());
   }
 
@@ -167,14 +165,12 @@ final class DiffJob implements AutoCloseable {
           Taken taken = new Taken(new Census(rules.merge(), 0), new Tally(aboutHowManyRows, tasks));
           Entries entries =
               new IncomingEntries(cursor.next(), shape, mapping, rules.merge(), taken.census());
-          return Iterators.concat(
-              taken.tally().of(entries, rules).inBlocks(1),
-              List.<Serializable>of(taken).iterator());
+          return Kept.summaryLast(taken.tally().of(entries, rules).inBlocks(1), taken);
         });
   }
 
   private static List<Tally> tally(
-      JavaRDD<List<TargetEntries.NumberedFile>> target,
+      JavaRDD<List<NumberedFile>> target,
       StagedFiles files,
       DiffRules rules,
       long aboutHowManyRows) {
@@ -187,14 +183,14 @@ final class DiffJob implements AutoCloseable {
   }
 
   private static JavaRDD<Block> suspectsOf(
-      JavaRDD<Serializable> blocks, Broadcast<Tally.Suspects> suspects, int parts) {
+      JavaRDD<Block> blocks, Broadcast<Tally.Suspects> suspects, int parts) {
     return Rdds.mapPartitions(
         blocks,
         items -> suspects.value().among(Entries.of(MergeJob.blocksOf(items))).inBlocks(parts));
   }
 
   private static JavaRDD<Block> suspectsIn(
-      JavaRDD<List<TargetEntries.NumberedFile>> target,
+      JavaRDD<List<NumberedFile>> target,
       Broadcast<Tally.Suspects> suspects,
       int parts,
       StagedFiles files,
@@ -229,18 +225,13 @@ final class DiffJob implements AutoCloseable {
                     new Result(diff.apply(row -> {}).differences(), Delta.EMPTY))
                 .iterator();
           }
-          List<Diff.Result> found = new ArrayList<>();
-          Delta written =
-              repair.write(
-                  taskFiles -> {
-                    try (RowWriter writer = new RowWriter(taskFiles)) {
-                      found.add(diff.apply(writer::write));
-                      return writer.finish();
-                    }
-                  });
-          return Iterators.concat(
-              List.<Serializable>of(new Result(found.get(0).differences(), written)).iterator(),
-              found.get(0).deletions().iterator());
+          StagedFiles.Writing writing = repair.begin();
+          try (RowWriter writer = new RowWriter(writing.files())) {
+            Diff.Result found = diff.apply(writer::write);
+            return Kept.summaryFirst(
+                new Result(found.differences(), writing.finish(writer.finish())),
+                found.deletions().iterator());
+          }
         });
   }
 }

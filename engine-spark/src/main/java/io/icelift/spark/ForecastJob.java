@@ -51,7 +51,7 @@ final class ForecastJob {
   private final Matching.Presence presence;
   private final List<String> key;
   private final int parts;
-  private final List<Kept<KeyTally>> readings = new ArrayList<>();
+  private final List<Kept<KeyTally, Block>> readings = new ArrayList<>();
 
   private record Count(int splits, long rows, long kept, long aged) {}
 
@@ -195,10 +195,8 @@ final class ForecastJob {
                       some, row -> Role.TARGET.mark(codec.write(row, packed.clear()).hash())),
                   cut);
             });
-    for (Kept<KeyTally> reading : readings) {
-      blocks =
-          blocks.union(
-              Rdds.mapPartitions(reading.items(), all -> Iterators.filter(all, Block.class)));
+    for (Kept<KeyTally, Block> reading : readings) {
+      blocks = blocks.union(reading.items());
     }
     return HashJob.run(blocks, parts, new KeyFates(syncsDeletes())::deleted);
   }
@@ -219,13 +217,13 @@ final class ForecastJob {
     Rdds.Step<Iterator<RowCursor>, Iterator<Serializable>> step =
         cursor -> {
           KeyTally tally = new KeyTally();
-          return Iterators.concat(
-              Hashes.inBlocks(tally.hashes(cursor.next(), rules), cut),
-              List.<Serializable>of(tally).iterator());
+          return Kept.summaryLast(Hashes.inBlocks(tally.hashes(cursor.next(), rules), cut), tally);
         };
-    Kept<KeyTally> reading =
+    Kept<KeyTally, Block> reading =
         source.reading(
-            rows, feeds -> Kept.run(Rdds.mapPartitions(feed.apply(feeds), step), KeyTally.class));
+            rows,
+            feeds ->
+                Kept.run(Rdds.mapPartitions(feed.apply(feeds), step), KeyTally.class, Block.class));
     readings.add(reading);
     List<KeyTally> splits = reading.summaries();
     return new Count(

@@ -24,14 +24,25 @@ import org.apache.spark.storage.StorageLevel;
  * @param summaries the one item of each partition that reached the driver
  * @param items all the others
  */
-record Kept<S>(List<S> summaries, JavaRDD<Serializable> items, Runnable release)
-    implements AutoCloseable {
+record Kept<S, I>(List<S> summaries, JavaRDD<I> items, Runnable release) implements AutoCloseable {
 
   private record Summary<S>(long attempt, S content) implements Serializable {}
 
-  /** Runs the job. Each partition of the input has one item of the summary's class. */
-  static <S> Kept<S> run(JavaRDD<Serializable> input, Class<S> summary) {
-    return Rdds.runsInPlace(input) ? inPlace(input, summary) : inSpark(input, summary);
+  /** Runs the job. Each partition of the input has one summary among its items. */
+  static <S, I> Kept<S, I> run(JavaRDD<Serializable> input, Class<S> summary, Class<I> item) {
+    return Rdds.runsInPlace(input) ? inPlace(input, summary, item) : inSpark(input, summary, item);
+  }
+
+  /** A partition of the input, whose items need not be read back to get at its summary. */
+  static Iterator<Serializable> summaryFirst(
+      Serializable summary, Iterator<? extends Serializable> items) {
+    return Iterators.concat(List.of(summary).iterator(), items);
+  }
+
+  /** A partition of the input, whose summary counts the items as they pass. */
+  static Iterator<Serializable> summaryLast(
+      Iterator<? extends Serializable> items, Serializable summary) {
+    return Iterators.concat(items, List.of(summary).iterator());
   }
 
   @Override
@@ -39,7 +50,8 @@ record Kept<S>(List<S> summaries, JavaRDD<Serializable> items, Runnable release)
     release.run();
   }
 
-  private static <S> Kept<S> inSpark(JavaRDD<Serializable> input, Class<S> summary) {
+  private static <S, I> Kept<S, I> inSpark(
+      JavaRDD<Serializable> input, Class<S> summary, Class<I> item) {
     JavaRDD<Serializable> stamped =
         Rdds.mapPartitions(
             input,
@@ -64,7 +76,9 @@ record Kept<S>(List<S> summaries, JavaRDD<Serializable> items, Runnable release)
           Rdds.mapPartitions(
               stamped,
               items ->
-                  Iterators.filter(madeBy(accepted, items), item -> !summary.isInstance(item))),
+                  Iterators.transform(
+                      Iterators.filter(madeBy(accepted, items), it -> !summary.isInstance(it)),
+                      item::cast)),
           release);
     } catch (Exception e) { // Scala throws checked exceptions undeclared.
       release.run();
@@ -81,7 +95,8 @@ record Kept<S>(List<S> summaries, JavaRDD<Serializable> items, Runnable release)
     return stamped;
   }
 
-  private static <S> Kept<S> inPlace(JavaRDD<Serializable> input, Class<S> summary) {
+  private static <S, I> Kept<S, I> inPlace(
+      JavaRDD<Serializable> input, Class<S> summary, Class<I> item) {
     ScratchBytes scratch = new ScratchBytes();
     List<S> summaries = new ArrayList<>();
     List<Supplier<Serializable>> stored = new ArrayList<>();
@@ -90,11 +105,11 @@ record Kept<S>(List<S> summaries, JavaRDD<Serializable> items, Runnable release)
           input,
           items -> {
             items.forEachRemaining(
-                item -> {
-                  if (summary.isInstance(item)) {
-                    summaries.add(summary.cast(item));
+                it -> {
+                  if (summary.isInstance(it)) {
+                    summaries.add(summary.cast(it));
                   } else {
-                    stored.add(store((Block) item, scratch));
+                    stored.add(it instanceof Block block ? store(block, scratch) : () -> it);
                   }
                 });
             return true;
@@ -108,7 +123,7 @@ record Kept<S>(List<S> summaries, JavaRDD<Serializable> items, Runnable release)
         summaries,
         Rdds.mapPartitions(
             Rdds.of(spark, List.of(stored)),
-            all -> Iterators.transform(all.next().iterator(), Supplier::get)),
+            all -> Iterators.transform(all.next().iterator(), it -> item.cast(it.get()))),
         scratch::close);
   }
 

@@ -8,6 +8,7 @@ import io.icelift.lake.merge.Merge;
 import io.icelift.lake.merge.MergeRules;
 import io.icelift.lake.merge.Sieve;
 import io.icelift.lake.merge.TargetEntries;
+import io.icelift.lake.merge.TargetEntries.NumberedFile;
 import io.icelift.lake.row.Block;
 import io.icelift.lake.row.RowMapping;
 import io.icelift.lake.row.RowScope;
@@ -20,16 +21,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
-import java.util.function.Function;
-import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.relocated.com.google.common.collect.Iterators;
 import org.apache.iceberg.relocated.com.google.common.collect.Lists;
-import org.apache.iceberg.util.BinPacking;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
@@ -45,16 +42,12 @@ final class MergeJob implements AutoCloseable {
 
   private static final long MOST_TARGET_ROWS_FOR_ONE_TASK = 1_000_000;
   private static final int MOST_FILES_FOR_ONE_TASK = 64;
-  private static final long TARGET_ROWS_PER_PART = 4_000_000;
-
-  private static final long FEWEST_ROWS_PER_TASK = 200_000;
-  private static final long ROWS_WORTH_OPENING_A_FILE = 10_000;
 
   private final JavaSparkContext spark;
   private final MergeRules rules;
   private final RowMapping mapping;
   private final StagedFiles files;
-  private final List<Kept<Census>> taken = new ArrayList<>();
+  private final List<Kept<Census, Block>> taken = new ArrayList<>();
   private final Census census;
 
   MergeJob(JavaSparkContext spark, MergeRules rules, RowMapping mapping, StagedFiles files) {
@@ -63,25 +56,6 @@ final class MergeJob implements AutoCloseable {
     this.mapping = mapping;
     this.files = files;
     this.census = new Census(rules, Census.MOST_HASHES);
-  }
-
-  /** Few enough that small files do not each cost a task, and enough to use every core. */
-  static <T> List<List<T>> inTasks(
-      List<T> files, Function<T, FileScanTask> taskOf, JavaSparkContext spark) {
-    ToLongFunction<T> rowsOf =
-        file -> taskOf.apply(file).file().recordCount() + ROWS_WORTH_OPENING_A_FILE;
-    long rows = files.stream().mapToLong(rowsOf).sum();
-    long perTask =
-        Math.max(
-            FEWEST_ROWS_PER_TASK,
-            Math.min(TARGET_ROWS_PER_PART, rows / (2L * spark.defaultParallelism())));
-    return new BinPacking.ListPacker<T>(perTask, 1, false).pack(files, rowsOf::applyAsLong);
-  }
-
-  static List<TargetEntries.NumberedFile> numbered(List<FileScanTask> files) {
-    return IntStream.range(0, files.size())
-        .mapToObj(i -> new TargetEntries.NumberedFile(i, files.get(i)))
-        .toList();
   }
 
   static long partSize(JavaSparkContext spark) {
@@ -105,7 +79,8 @@ final class MergeJob implements AutoCloseable {
 
   /** Reads the cursors to their end and keeps their entries. */
   void take(JavaRDD<RowCursor> cursors, IncomingEntries.Shape shape) {
-    Kept<Census> kept = Kept.run(pack(cursors, shape, mapping, rules), Census.class);
+    Kept<Census, Block> kept =
+        Kept.run(pack(cursors, shape, mapping, rules), Census.class, Block.class);
     taken.add(kept);
     kept.summaries().forEach(census::add);
   }
@@ -114,9 +89,8 @@ final class MergeJob implements AutoCloseable {
     if (census.rows() == 0 && candidates.isEmpty()) {
       return Delta.EMPTY;
     }
-    JavaRDD<Serializable> incoming =
-        taken.stream().map(Kept::items).reduce(JavaRDD::union).orElseThrow();
-    List<TargetEntries.NumberedFile> numbered = numbered(candidates);
+    JavaRDD<Block> incoming = taken.stream().map(Kept::items).reduce(JavaRDD::union).orElseThrow();
+    List<NumberedFile> numbered = FileTasks.numbered(candidates);
     Sieve sieve = census.sieve();
     long targetRows = candidates.stream().mapToLong(file -> file.file().recordCount()).sum();
     long shuffledTargetRows = sieve.isSelective() && !rules.deletesAbsent() ? 0 : targetRows;
@@ -125,22 +99,19 @@ final class MergeJob implements AutoCloseable {
         Math.toIntExact(
             1
                 + Math.max(
-                    census.memory() / partSize(spark), shuffledTargetRows / TARGET_ROWS_PER_PART));
+                    census.memory() / partSize(spark), shuffledTargetRows / FileTasks.MOST_ROWS));
     boolean oneTaskWrites = parts == 1 && candidates.size() <= MOST_FILES_FOR_ONE_TASK;
     if (oneTaskWrites && targetRows <= MOST_TARGET_ROWS_FOR_ONE_TASK) {
       return inOneTask(incoming, numbered, sieve, rules, files);
     }
     Broadcast<Sieve> sharedSieve = spark.broadcast(sieve);
     try {
-      List<List<TargetEntries.NumberedFile>> tasks =
-          numbered.isEmpty()
-              ? List.of(numbered)
-              : inTasks(numbered, TargetEntries.NumberedFile::task, spark);
+      List<List<NumberedFile>> tasks = FileTasks.ofNumbered(numbered, spark);
       JavaRDD<Block> target = targetByPart(Rdds.of(spark, tasks), sharedSieve, parts, rules, files);
       if (oneTaskWrites) {
         return writtenByOneTask(incoming, target, numbered, rules, files);
       }
-      Broadcast<List<TargetEntries.NumberedFile>> sharedFiles = spark.broadcast(numbered);
+      Broadcast<List<NumberedFile>> sharedFiles = spark.broadcast(numbered);
       try {
         return joined(incoming, target, sharedFiles, tasks.size(), rules, files);
       } finally {
@@ -169,17 +140,17 @@ final class MergeJob implements AutoCloseable {
           Census census = new Census(rules, mostHashes);
           Iterator<Block> blocks =
               new IncomingEntries(cursor.next(), shape, mapping, rules, census).inBlocks(1);
-          return Iterators.concat(blocks, List.<Serializable>of(census).iterator());
+          return Kept.summaryLast(blocks, census);
         });
   }
 
   private static Delta inOneTask(
-      JavaRDD<Serializable> incoming,
-      List<TargetEntries.NumberedFile> candidates,
+      JavaRDD<Block> incoming,
+      List<NumberedFile> candidates,
       Sieve sieve,
       MergeRules rules,
       StagedFiles files) {
-    Rdds.Step<Iterator<Serializable>, Delta> merge =
+    Rdds.Step<Iterator<Block>, Delta> merge =
         items -> {
           try (Entries target =
               new TargetEntries(files.destination().table(), rules, sieve, candidates.iterator())) {
@@ -191,14 +162,14 @@ final class MergeJob implements AutoCloseable {
 
   /** Where other tasks read the target. */
   private static Delta writtenByOneTask(
-      JavaRDD<Serializable> incoming,
+      JavaRDD<Block> incoming,
       JavaRDD<Block> target,
-      List<TargetEntries.NumberedFile> candidates,
+      List<NumberedFile> candidates,
       MergeRules rules,
       StagedFiles files) {
-    Rdds.Step<Iterator<Rdds.Sides<Serializable, Block>>, Delta> merge =
+    Rdds.Step<Iterator<Rdds.Sides<Block, Block>>, Delta> merge =
         only -> {
-          Rdds.Sides<Serializable, Block> sides = only.next();
+          Rdds.Sides<Block, Block> sides = only.next();
           return mergeAndDelete(
               blocksOf(sides.first()),
               Entries.of(blocksOf(sides.second())),
@@ -212,7 +183,7 @@ final class MergeJob implements AutoCloseable {
   private static Delta mergeAndDelete(
       Iterator<byte[]> incoming,
       Entries target,
-      List<TargetEntries.NumberedFile> candidates,
+      List<NumberedFile> candidates,
       MergeRules rules,
       StagedFiles files) {
     List<Merge.Deletion> deletions = new ArrayList<>();
@@ -225,7 +196,7 @@ final class MergeJob implements AutoCloseable {
   }
 
   private static JavaRDD<Block> targetByPart(
-      JavaRDD<List<TargetEntries.NumberedFile>> candidates,
+      JavaRDD<List<NumberedFile>> candidates,
       Broadcast<Sieve> sieve,
       int parts,
       MergeRules rules,
@@ -244,9 +215,9 @@ final class MergeJob implements AutoCloseable {
   }
 
   private static Delta joined(
-      JavaRDD<Serializable> incoming,
+      JavaRDD<Block> incoming,
       JavaRDD<Block> targetByPart,
-      Broadcast<List<TargetEntries.NumberedFile>> allCandidates,
+      Broadcast<List<NumberedFile>> allCandidates,
       int deleters,
       MergeRules rules,
       StagedFiles files) {
@@ -267,10 +238,9 @@ final class MergeJob implements AutoCloseable {
                   files.write(
                       taskFiles ->
                           mergePart(taskFiles, rules, blocksOf(sides.first()), target, deletions));
-              return Iterators.concat(
-                  List.<Serializable>of(written).iterator(), deletions.iterator());
+              return Kept.summaryFirst(written, deletions.iterator());
             });
-    try (Kept<Delta> kept = Kept.run(merged, Delta.class)) {
+    try (Kept<Delta, Merge.Deletion> kept = Kept.run(merged, Delta.class, Merge.Deletion.class)) {
       List<Delta> deltas = new ArrayList<>(kept.summaries());
       deltas.addAll(deleted(kept.items(), allCandidates, deleters, files));
       return Delta.sum(deltas);
@@ -282,17 +252,12 @@ final class MergeJob implements AutoCloseable {
    * it.
    */
   static List<Delta> deleted(
-      JavaRDD<Serializable> deletions,
-      Broadcast<List<TargetEntries.NumberedFile>> allCandidates,
+      JavaRDD<Merge.Deletion> deletions,
+      Broadcast<List<NumberedFile>> allCandidates,
       int deleters,
       StagedFiles files) {
-    JavaRDD<Merge.Deletion> byFile =
-        Rdds.shuffled(
-            Rdds.mapPartitions(deletions, all -> Iterators.filter(all, Merge.Deletion.class)),
-            deleters,
-            Merge.Deletion::file);
     return Rdds.collect(
-        byFile,
+        Rdds.shuffled(deletions, deleters, Merge.Deletion::file),
         some ->
             files.write(
                 taskFiles -> delete(taskFiles, Lists.newArrayList(some), allCandidates.value())));
@@ -311,9 +276,7 @@ final class MergeJob implements AutoCloseable {
   }
 
   private static Delta delete(
-      TaskFiles files,
-      List<Merge.Deletion> deletions,
-      List<TargetEntries.NumberedFile> candidates) {
+      TaskFiles files, List<Merge.Deletion> deletions, List<NumberedFile> candidates) {
     List<Delta> deltas = new ArrayList<>();
     deletions.stream()
         .collect(Collectors.groupingBy(Merge.Deletion::file))
@@ -328,7 +291,7 @@ final class MergeJob implements AutoCloseable {
     return Delta.sum(deltas);
   }
 
-  static Iterator<byte[]> blocksOf(Iterator<? extends Serializable> items) {
-    return Iterators.transform(items, item -> ((Block) item).bytes());
+  static Iterator<byte[]> blocksOf(Iterator<Block> blocks) {
+    return Iterators.transform(blocks, Block::bytes);
   }
 }

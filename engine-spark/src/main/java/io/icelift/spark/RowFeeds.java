@@ -15,6 +15,7 @@ import io.icelift.spark.sql.TaskSql;
 import io.icelift.watermark.Window;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.spark.SparkSchemaUtil;
@@ -36,6 +37,7 @@ final class RowFeeds {
   private final SparkJobs jobs;
   private final TaskSql sql;
   private final SourceReads reads;
+  private long invalidInSql;
 
   RowFeeds(Rows rows, ColumnRules rules, SparkJobs jobs, TaskSql sql, SourceReads reads) {
     this.rows = rows;
@@ -102,19 +104,38 @@ final class RowFeeds {
       List<String> origins = key.stream().map(query.shape().passedThrough()::get).toList();
       return table(requireNonNull(query.source()), origins, null, null, false);
     }
-    return table(((Rows.Copy) rows).source(), key, null, null, false);
+    return table(requireNonNull(rows.source()), key, null, null, false);
   }
 
-  /** Ends a reading. Gives the number of invalid values that its cursors could not count. */
-  long release() {
-    return reads.release();
+  /** Runs the job of a reading, and ends that. A failure shows no value that a mask hides. */
+  <T> T reading(String step, Supplier<T> job) {
+    try {
+      return jobs.run(step, job);
+    } catch (IceliftException e) {
+      throw rules.hidesValues() && !enforcesSourceKey() ? MaskedQueries.hidingValues(e) : e;
+    } finally {
+      release();
+    }
   }
 
-  /** A reading's failure, without any clear value that Spark has put into it. */
-  IceliftException showable(IceliftException failure) {
-    return rules.hidesValues() && !enforcesSourceKey()
-        ? MaskedQueries.hidingValues(failure)
-        : failure;
+  /** As {@link #reading}, for a job without a result. */
+  void read(String step, Runnable job) {
+    reading(
+        step,
+        () -> {
+          job.run();
+          return true;
+        });
+  }
+
+  /** Ends a reading. */
+  void release() {
+    invalidInSql = reads.release();
+  }
+
+  /** The invalid values of the last reading that its cursors could not count. */
+  long invalidInSql() {
+    return invalidInSql;
   }
 
   private List<String> loadedColumns() {

@@ -24,7 +24,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import org.apache.iceberg.Table;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
 import org.jspecify.annotations.Nullable;
@@ -86,7 +85,7 @@ final class SparkComparison implements Comparison {
     LoadPlan next = plan.next();
     SparkComparison comparison =
         new SparkComparison(
-            plan, zone, jobs, sql, feedsOf.apply(next.coverage().rows()), maintenance);
+            plan, zone, jobs, sql, feedsOf.apply(plan.coverage().rows()), maintenance);
     try {
       comparison.compare(feedsOf.apply(next.rows()), plan.repairedState() != null);
       return comparison;
@@ -109,14 +108,7 @@ final class SparkComparison implements Comparison {
 
   @Override
   public Prospect prospect() {
-    Table table = layout.table();
-    return new SparkProspect(
-        jobs,
-        sql,
-        all,
-        table.schema(),
-        SparkProspect.rowsOf(table, Delta.EMPTY, false, jobs),
-        SparkProspect.rowsOf(table, result.repair(), false, jobs));
+    return SparkProspect.of(layout.table(), result.repair(), false, jobs, sql, all);
   }
 
   @Override
@@ -154,26 +146,12 @@ final class SparkComparison implements Comparison {
   }
 
   private void compare(RowFeeds window, boolean repairs) {
-    MergeFeed.of(next, all, false).forEach(feed -> read(all, () -> job.takeSource(feed)));
+    MergeFeed.of(next, all, false).forEach(feed -> all.read(step, () -> job.takeSource(feed)));
     if (jobs.run(step, job::tallyTarget) && next.rows().window() != null) {
       // Last, so that it has every row that changed while the others were read.
-      MergeFeed.of(next, window, true).forEach(feed -> read(window, () -> job.takeNextLoad(feed)));
+      MergeFeed.of(next, window, true)
+          .forEach(feed -> window.read(step, () -> job.takeNextLoad(feed)));
     }
     result = jobs.run(step, () -> job.run(repairs));
-  }
-
-  private void read(RowFeeds feeds, Runnable reading) {
-    try {
-      jobs.run(
-          step,
-          () -> {
-            reading.run();
-            return true;
-          });
-    } catch (IceliftException e) {
-      throw feeds.showable(e);
-    } finally {
-      feeds.release();
-    }
   }
 }

@@ -137,13 +137,14 @@ final class SparkDefinitions {
   }
 
   private void createOnce(String statement, Consumer<String> remarks) {
-    jobs.run(
+    jobs.execute(
         "run the SQL",
         () -> {
           TableStatement table =
               TableStatement.of(sql.session(), statement, catalogs.names()).orElse(null);
           if (table == null) {
-            return sql.statement(statement);
+            sql.statement(statement);
+            return;
           }
           TableName name = table.name();
           Catalog catalog = catalogs.get(name.catalog());
@@ -161,7 +162,6 @@ final class SparkDefinitions {
             sql.statement(statement);
             remarks.accept("Created " + name + ".");
           }
-          return true;
         });
   }
 

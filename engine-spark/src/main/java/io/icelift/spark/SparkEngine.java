@@ -63,7 +63,7 @@ public final class SparkEngine implements Engine {
     this.runtime = new SparkRuntime(options, Thread.currentThread().getContextClassLoader());
   }
 
-  /** Makes loads go on from where Trino left their targets. */
+  @Override
   public void consult(Ledger trino) {
     ledger = trino;
   }

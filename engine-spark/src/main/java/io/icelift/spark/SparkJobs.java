@@ -34,6 +34,16 @@ final class SparkJobs {
     return LakeFailures.during(step, work);
   }
 
+  /** As {@link #run}, for work without a result. */
+  void execute(String step, Runnable work) {
+    run(
+        step,
+        () -> {
+          work.run();
+          return true;
+        });
+  }
+
   /** Runs work that may start jobs. The step's name reads after "Cannot". */
   <T> T run(String step, Supplier<T> work) {
     SparkContext spark = context().sc();

@@ -5,7 +5,6 @@ import io.icelift.engine.LoadPlan;
 import io.icelift.engine.Rehearsal;
 import io.icelift.engine.RowCursor;
 import io.icelift.engine.Rows;
-import io.icelift.error.IceliftException;
 import io.icelift.lake.LakeTarget;
 import io.icelift.lake.inspect.PackedRows;
 import io.icelift.lake.inspect.RowSet;
@@ -73,13 +72,7 @@ final class SparkPreview {
   /** One reading of the plan's rows, or of others from its source. */
   <T> T reading(Rows rows, Function<RowFeeds, T> job) {
     RowFeeds feeds = feeds(rows);
-    try {
-      return jobs.run("read the rows for " + plan.target().name(), () -> job.apply(feeds));
-    } catch (IceliftException e) {
-      throw feeds.showable(e);
-    } finally {
-      feeds.release();
-    }
+    return feeds.reading("read the rows for " + plan.target().name(), () -> job.apply(feeds));
   }
 
   private RowFeeds feeds(Rows rows) {

@@ -68,13 +68,21 @@ final class SparkProspect implements Prospect {
     this.view = new PartsTable(VIEW, columns, () -> after.parts(Expressions.alwaysTrue()));
   }
 
+  /** Of a table with a delta that is not committed. */
+  static Prospect of(
+      Table table, Delta delta, boolean replacesAll, SparkJobs jobs, TaskSql sql, RowFeeds feeds) {
+    return new SparkProspect(
+        jobs,
+        sql,
+        feeds,
+        table.schema(),
+        rowsOf(table, Delta.EMPTY, false, jobs),
+        rowsOf(table, delta, replacesAll, jobs));
+  }
+
   /** As {@link FileRows}, in parts that suit this Spark. */
   static RowSet rowsOf(Table table, Delta delta, boolean replacesAll, SparkJobs jobs) {
-    return new FileRows(
-        table,
-        delta,
-        replacesAll,
-        files -> MergeJob.inTasks(files, Function.identity(), jobs.context()));
+    return new FileRows(table, delta, replacesAll, files -> FileTasks.of(files, jobs.context()));
   }
 
   static long count(RowSet rows, SparkJobs jobs) {

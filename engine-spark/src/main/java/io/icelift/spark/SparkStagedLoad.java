@@ -27,8 +27,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Function;
-import java.util.function.Supplier;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.expressions.Expressions;
@@ -109,7 +107,7 @@ final class SparkStagedLoad implements StagedLoad {
         invalidInSql + (census == null ? streamed.invalidValues() : census.invalidValues());
 
     Long present = null;
-    if (plan.clears() || syncsDeletes()) {
+    if (plan.clears() || plan.syncsDeletes()) {
       present = wanted + (census == null ? 0 : census.present());
     }
     return new Counts(
@@ -118,13 +116,7 @@ final class SparkStagedLoad implements StagedLoad {
 
   @Override
   public Prospect prospect() {
-    return new SparkProspect(
-        jobs,
-        sql,
-        feeds,
-        table.schema(),
-        SparkProspect.rowsOf(table, Delta.EMPTY, false, jobs),
-        SparkProspect.rowsOf(table, delta, plan.clears() && plan.scope() == null, jobs));
+    return SparkProspect.of(table, delta, plan.replacesAll(), jobs, sql, feeds);
   }
 
   @Override
@@ -150,7 +142,7 @@ final class SparkStagedLoad implements StagedLoad {
 
   @Override
   public void keepUp(WritePermit permit, Consumer<MaintenanceResult> results) {
-    boolean addedToOldFiles = plan.target().hasRows() && !(plan.clears() && plan.scope() == null);
+    boolean addedToOldFiles = plan.target().hasRows() && !plan.replacesAll();
     maintenance.afterLoad(
         plan.target().name(),
         requireNonNull(publisher.published()),
@@ -175,22 +167,19 @@ final class SparkStagedLoad implements StagedLoad {
     return merge == null ? streamed.aged() : merge.census().aged();
   }
 
-  private boolean syncsDeletes() {
-    return plan.matching() instanceof Matching.ByKey byKey
-        && byKey.presence() != Matching.Presence.ASSUMED;
-  }
-
   /** The one reading of the source. */
   private void read() {
-    boolean meetsTarget = !plan.clears() && plan.target().hasRows();
+
     boolean mayRepeatKeys =
         plan.matching() instanceof Matching.ByKey byKey
             && !(byKey.keyIsSourceKey()
                 && feeds.enforcesSourceKey()
                 && byKey.shardColumn() == null);
-    if (plan.matching() instanceof Matching.None || !(meetsTarget || mayRepeatKeys)) {
+    if (plan.matching() instanceof Matching.None || !(plan.meetsTarget() || mayRepeatKeys)) {
       streamed =
-          reading(() -> new StreamJob(files, mapping, layout.aged()).run(feeds.rows(false)), true);
+          feeds.reading(
+              step, () -> new StreamJob(files, mapping, layout.aged()).run(feeds.rows(false)));
+      invalidInSql = feeds.invalidInSql();
       return;
     }
     MergeJob job =
@@ -200,24 +189,11 @@ final class SparkStagedLoad implements StagedLoad {
             mapping,
             files);
     merge = job;
-    for (MergeFeed feed : MergeFeed.of(plan, feeds, meetsTarget)) {
-      reading(
-          () -> {
-            job.take(feed.cursors().get(), feed.shape());
-            return true;
-          },
-          feed.hasTheRows());
-    }
-  }
-
-  private <T> T reading(Supplier<T> job, boolean countsInvalidValues) {
-    try {
-      return jobs.run(step, job);
-    } catch (IceliftException e) {
-      throw feeds.showable(e);
-    } finally {
-      long invalid = feeds.release();
-      invalidInSql += countsInvalidValues ? invalid : 0;
+    for (MergeFeed feed : MergeFeed.of(plan, feeds, plan.meetsTarget())) {
+      feeds.read(step, () -> job.take(feed.cursors().get(), feed.shape()));
+      if (feed.hasTheRows()) {
+        invalidInSql = feeds.invalidInSql();
+      }
     }
   }
 
@@ -260,7 +236,7 @@ final class SparkStagedLoad implements StagedLoad {
     return new Publisher.Footprint(
         merge == null ? Expressions.alwaysTrue() : merge.targetRows(),
         false,
-        syncsDeletes() && scope == null);
+        plan.syncsDeletes() && scope == null);
   }
 
   private static Delta clear(
@@ -270,7 +246,7 @@ final class SparkStagedLoad implements StagedLoad {
     }
     return Delta.sum(
         Rdds.collect(
-            Rdds.of(spark, MergeJob.inTasks(candidates, Function.identity(), spark)),
+            Rdds.of(spark, FileTasks.of(candidates, spark)),
             group ->
                 files.write(
                     taskFiles ->

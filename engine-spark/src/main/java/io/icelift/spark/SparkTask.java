@@ -74,12 +74,7 @@ final class SparkTask implements EngineTask {
 
   void execute(String statement, Consumer<Dataset<Row>> use) {
     try {
-      jobs.run(
-          "run the SQL",
-          () -> {
-            use.accept(sql.statement(statement));
-            return true;
-          });
+      jobs.execute("run the SQL", () -> use.accept(sql.statement(statement)));
     } finally {
       reads.release();
     }

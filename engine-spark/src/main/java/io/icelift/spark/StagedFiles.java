@@ -6,7 +6,6 @@ import io.icelift.lake.write.TaskFiles;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import org.apache.iceberg.CatalogUtil;
 import org.apache.spark.util.CollectionAccumulator;
@@ -15,25 +14,49 @@ import org.apache.spark.util.CollectionAccumulator;
 record StagedFiles(Destination destination, CollectionAccumulator<String> finished)
     implements Serializable {
 
-  /** In a task: does work that writes files, and takes them back unless the task gets through. */
+  /** One task's files, which are taken back unless it finishes them. */
+  static final class Writing {
+    private final Attempt attempt = Attempt.current();
+    private final CollectionAccumulator<String> finished;
+    private final TaskFiles files;
+    private volatile boolean done;
+
+    private Writing(StagedFiles load) {
+      this.finished = load.finished;
+      this.files = new TaskFiles(load.destination, attempt.partition(), attempt.id());
+    }
+
+    TaskFiles files() {
+      return files;
+    }
+
+    Delta finish(Delta written) {
+      attempt.stopIfKilled();
+      written.newFiles().forEach(finished::add);
+      done = true;
+      return written;
+    }
+
+    private void discardUnlessDone() {
+      if (!done || attempt.isKilled()) {
+        // Or the file system would refuse.
+        Thread.interrupted();
+        files.discard();
+      }
+    }
+  }
+
+  /** In a task. */
+  Writing begin() {
+    Writing writing = new Writing(this);
+    var unused = TaskWatch.atEnd(writing::discardUnlessDone);
+    return writing;
+  }
+
+  /** In a task: work that gives nothing but its files. */
   Delta write(Function<TaskFiles, Delta> work) {
-    Attempt attempt = Attempt.current();
-    TaskFiles files = new TaskFiles(destination, attempt.partition(), attempt.id());
-    AtomicBoolean done = new AtomicBoolean();
-    var unused =
-        TaskWatch.atEnd(
-            () -> {
-              if (!done.get() || attempt.isKilled()) {
-                // Or the file system would refuse.
-                Thread.interrupted();
-                files.discard();
-              }
-            });
-    Delta delta = work.apply(files);
-    attempt.stopIfKilled();
-    delta.newFiles().forEach(finished::add);
-    done.set(true);
-    return delta;
+    Writing writing = begin();
+    return writing.finish(work.apply(writing.files()));
   }
 
   /** On the driver: deletes the files of all finished tasks but these. */

@@ -9,12 +9,11 @@ import io.icelift.lake.write.Delta;
 import io.icelift.lake.write.RowWriter;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
-import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Predicate;
 import org.apache.iceberg.StructLike;
-import org.apache.iceberg.relocated.com.google.common.collect.Iterators;
 import org.apache.spark.api.java.JavaRDD;
 import org.jspecify.annotations.Nullable;
 
@@ -41,16 +40,15 @@ record StreamJob(StagedFiles files, RowMapping mapping, @Nullable RowScope aged)
     if (!regroups) {
       return sum(Rdds.collect(items, only -> (Split) only.next()), List.of());
     }
-    try (Kept<Split> kept = Kept.run(items, Split.class)) {
+    try (Kept<Split, Block> kept = Kept.run(items, Split.class, Block.class)) {
       List<Split> written = kept.summaries();
       if (written.stream().noneMatch(Split::passesRowsOn)) {
         return sum(written, List.of());
       }
-      JavaRDD<Block> passedOn =
-          Rdds.mapPartitions(kept.items(), all -> Iterators.filter(all, Block.class));
+
       return sum(
           written,
-          Rdds.collect(Rdds.shuffled(passedOn, splits, Block::part), this::writeRegrouped));
+          Rdds.collect(Rdds.shuffled(kept.items(), splits, Block::part), this::writeRegrouped));
     }
   }
 
@@ -59,32 +57,27 @@ record StreamJob(StagedFiles files, RowMapping mapping, @Nullable RowScope aged)
     Attempt attempt = Attempt.current();
     RowMapper mapper = new RowMapper(mapping);
     Predicate<StructLike> isAged = aged == null ? row -> false : aged.tester(mapping.target());
-    LongAdder agedRows = new LongAdder();
-    List<Iterator<Block>> passedOn = new ArrayList<>();
-    Delta written =
-        files.write(
-            taskFiles -> {
-              RowWriter writer = new RowWriter(taskFiles);
-              var unused = TaskWatch.atEnd(writer::close);
-              while (cursor.next()) {
-                attempt.stopIfKilled();
-                StructLike row = mapper.map(cursor.row());
-                if (isAged.test(row)) {
-                  agedRows.increment();
-                } else {
-                  writer.write(row);
-                }
-              }
-              if (writers > 1) {
-                passedOn.add(writer.passOnThinPartitions(writers));
-              }
-              return writer.finish();
-            });
-    Iterator<Block> blocks = Iterators.concat(passedOn.iterator());
+    StagedFiles.Writing writing = files.begin();
+    RowWriter writer = new RowWriter(writing.files());
+    var unused = TaskWatch.atEnd(writer::close);
+    long agedRows = 0;
+    while (cursor.next()) {
+      attempt.stopIfKilled();
+      StructLike row = mapper.map(cursor.row());
+      if (isAged.test(row)) {
+        agedRows++;
+      } else {
+        writer.write(row);
+      }
+    }
+    Iterator<Block> blocks =
+        writers > 1 ? writer.passOnThinPartitions(writers) : Collections.emptyIterator();
     Result result =
-        new Result(written, cursor.invalidValues() + mapper.invalidValues(), agedRows.sum());
-    return Iterators.concat(
-        List.<Serializable>of(new Split(result, blocks.hasNext())).iterator(), blocks);
+        new Result(
+            writing.finish(writer.finish()),
+            cursor.invalidValues() + mapper.invalidValues(),
+            agedRows);
+    return Kept.summaryFirst(new Split(result, blocks.hasNext()), blocks);
   }
 
   private Delta writeRegrouped(Iterator<Block> blocks) {

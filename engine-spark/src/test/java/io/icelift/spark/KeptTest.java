@@ -26,7 +26,8 @@ class KeptTest {
 
   @Test
   void laterJobsSeeTheOneReading() {
-    try (Kept<String> kept = Kept.run(source(() -> {}), String.class)) {
+    try (Kept<String, Serializable> kept =
+        Kept.run(source(() -> {}), String.class, Serializable.class)) {
       assertThat(kept.summaries()).containsExactly("split 0", "split 1");
       assertThat(Rdds.collect(kept.items(), Iterator::next)).containsExactlyInAnyOrder(1, 2);
       assertThat(Rdds.collect(kept.items(), Iterator::next)).containsExactlyInAnyOrder(1, 2);
@@ -58,7 +59,7 @@ class KeptTest {
             });
     keptId.complete(source.id() + 1);
     spark.sc().addSparkListener(listener);
-    try (Kept<String> kept = Kept.run(source, String.class)) {
+    try (Kept<String, Serializable> kept = Kept.run(source, String.class, Serializable.class)) {
       assertThat(readings).hasValue(3);
       assertThatThrownBy(() -> Rdds.collect(kept.items(), Iterator::next))
           .rootCause()

@@ -360,16 +360,7 @@ class PreviewTest extends LoadTestBase {
   }
 
   private static RunRequest request(String... subCodes) {
-    return new RunRequest(
-        "main",
-        List.of(subCodes),
-        LocalDate.of(2024, 3, 1),
-        Map.of(),
-        false,
-        false,
-        null,
-        null,
-        false);
+    return RunRequest.of("main", List.of(subCodes), LocalDate.of(2024, 3, 1), Map.of());
   }
 
   private TaskRows rows(Job... jobs) {

@@ -8,7 +8,7 @@ import io.icelift.config.MainTask.EngineType;
 import io.icelift.engine.AppliedTable;
 import io.icelift.engine.Cancellation;
 import io.icelift.engine.Engine;
-import io.icelift.lineage.LineageService;
+import io.icelift.lineage.Edge;
 import io.icelift.load.Loader;
 import io.icelift.load.Preflight;
 import io.icelift.load.RunContext;
@@ -30,7 +30,9 @@ import io.icelift.spark.SparkEngine;
 import io.icelift.sql.SqlSyntax;
 import io.icelift.store.ConfigStore;
 import io.icelift.store.Ledger;
+import io.icelift.store.LineageStore;
 import io.icelift.store.Status;
+import io.icelift.store.ThisProcess;
 import io.icelift.testkit.ScratchDatabase;
 import io.icelift.testkit.Server;
 import io.icelift.testkit.Trino;
@@ -42,6 +44,7 @@ import java.sql.Statement;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -166,7 +169,10 @@ final class Site implements AutoCloseable {
         fullRefresh,
         null,
         null,
-        false);
+        false,
+        false,
+        false,
+        ThisProcess.user());
   }
 
   /**
@@ -234,8 +240,9 @@ final class Site implements AutoCloseable {
 
   /** The stored lineage, as "source > target", in which ~ is the namespace. */
   List<String> edges() {
-    return new LineageService(store)
-        .edges().stream()
+    return new LineageStore(store)
+        .edgesOfExistingRows().stream()
+            .sorted(Comparator.comparing(Edge::target).thenComparing(Edge::source))
             .map(
                 it ->
                     (it.source() + " > " + it.target())

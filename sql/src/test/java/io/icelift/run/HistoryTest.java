@@ -94,16 +94,12 @@ class HistoryTest {
       task.breakSource("c");
       RunResult first =
           task.run(
-              new RunRequest(
-                  "m",
-                  List.of("A", "b", "c"),
-                  LocalDate.of(2024, 2, 29),
-                  Map.of("region", "east"),
-                  false,
-                  true,
-                  null,
-                  null,
-                  false));
+              RunRequest.of(
+                      "m",
+                      List.of("A", "b", "c"),
+                      LocalDate.of(2024, 2, 29),
+                      Map.of("region", "east"))
+                  .withFullRefresh());
       assertThat(outcomes(first)).containsExactly("a SUCCEEDED", "b FAILED", "c SKIPPED");
 
       task.engine.onStage.remove("b");
@@ -127,17 +123,7 @@ class HistoryTest {
     try (RunnerFixture task = new RunnerFixture(Server.H2)) {
       task.sub("a").breakSource("a");
       RunResult first =
-          task.run(
-              new RunRequest(
-                  "m",
-                  List.of(),
-                  null,
-                  Map.of("p", "marker-password"),
-                  false,
-                  false,
-                  null,
-                  null,
-                  false));
+          task.run(RunRequest.of("m", List.of(), null, Map.of("p", "marker-password")));
       assertThat(task.recorded(first).run().parameters()).containsEntry("p", "***");
       assertThatThrownBy(task::resume).hasMessageContaining("looks like a secret");
     }

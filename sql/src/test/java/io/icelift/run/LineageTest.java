@@ -75,7 +75,7 @@ class LineageTest {
           .containsExactlyInAnyOrder("a", "b");
 
       task.database.execute("DELETE FROM t_etl_v2_sub WHERE sub_code = 'b'");
-      assertThat(lineage.edges()).hasSize(2);
+      assertThat(new LineageStore(task.store).edgesOfExistingRows()).hasSize(2);
       set(task, "c", "task_status = 0");
       task.run();
       assertThat(task.database.query("SELECT sub_code FROM t_etl_v2_lineage")).containsExactly("a");
@@ -131,7 +131,7 @@ class LineageTest {
       createNew(task, create.formatted("one"));
       assertThat(steps(lineage.around("a", 1))).containsExactly("1 lake.ods.a lake.x.one");
       createNew(task, create.formatted("one") + ";" + create.formatted("two"), "two");
-      assertThat(lineage.edges()).hasSize(2);
+      assertThat(new LineageStore(task.store).edgesOfExistingRows()).hasSize(2);
       createNew(task, create.formatted("two"));
       assertThat(steps(lineage.around("a", 1))).containsExactly("1 lake.ods.a lake.x.two");
     }

@@ -6,6 +6,7 @@ import io.icelift.error.IceliftException;
 import io.icelift.migration.TestDatabase;
 import io.icelift.store.ConfigStore;
 import io.icelift.store.RunDetail;
+import io.icelift.store.ThisProcess;
 import io.icelift.testkit.Server;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -78,7 +79,20 @@ final class RunnerFixture implements RunListener, AutoCloseable {
   }
 
   RunResult resume() {
-    return run(new RunRequest("m", List.of(), null, Map.of(), true, false, null, null, false));
+    return run(
+        new RunRequest(
+            "m",
+            List.of(),
+            null,
+            Map.of(),
+            true,
+            false,
+            null,
+            null,
+            false,
+            false,
+            false,
+            ThisProcess.user()));
   }
 
   RunDetail recorded(RunResult result) {

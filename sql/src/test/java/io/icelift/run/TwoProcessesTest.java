@@ -13,6 +13,7 @@ import io.icelift.store.RunDetail;
 import io.icelift.store.RunRow;
 import io.icelift.store.Status;
 import io.icelift.store.SubRunRow;
+import io.icelift.store.ThisProcess;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -91,7 +92,19 @@ class TwoProcessesTest {
       RunResult resumed =
           EmbeddedRun.runner(store, new FakeEngine())
               .run(
-                  new RunRequest("m", List.of(), null, Map.of(), true, false, null, null, false),
+                  new RunRequest(
+                      "m",
+                      List.of(),
+                      null,
+                      Map.of(),
+                      true,
+                      false,
+                      null,
+                      null,
+                      false,
+                      false,
+                      false,
+                      ThisProcess.user()),
                   new Cancellation());
       assertThat(Duration.ofNanos(System.nanoTime() - start)).isLessThan(Duration.ofSeconds(5));
       assertThat(outcomes(resumed)).containsExactly("b SUCCEEDED", "c SUCCEEDED");

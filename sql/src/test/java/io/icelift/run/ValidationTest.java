@@ -9,6 +9,7 @@ import io.icelift.SubTaskProcessor;
 import io.icelift.engine.Cancellation;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
+import io.icelift.store.ThisProcess;
 import io.icelift.testkit.Server;
 import java.io.IOException;
 import java.net.URL;
@@ -186,21 +187,41 @@ class ValidationTest {
   @Test
   void refusesContradictoryRequests() {
     assertUsage(
-        () -> new RunRequest("m", List.of("a"), null, Map.of(), true, false, null, null, false),
+        () ->
+            new RunRequest(
+                "m",
+                List.of("a"),
+                null,
+                Map.of(),
+                true,
+                false,
+                null,
+                null,
+                false,
+                false,
+                false,
+                ThisProcess.user()),
         "--resume repeats");
     assertUsage(
-        () -> new RunRequest("m", List.of(), null, Map.of(), false, true, "1", null, false),
+        () ->
+            new RunRequest(
+                "m",
+                List.of(),
+                null,
+                Map.of(),
+                false,
+                true,
+                "1",
+                null,
+                false,
+                false,
+                false,
+                ThisProcess.user()),
         "one or the other");
     assertUsage(
-        () ->
-            new RunRequest(
-                "m", List.of(), null, Map.of("BIZ_DATE", "x"), false, false, null, null, false),
-        "built-in variable");
+        () -> RunRequest.of("m", List.of(), null, Map.of("BIZ_DATE", "x")), "built-in variable");
     assertUsage(
-        () ->
-            new RunRequest(
-                "m", List.of(), null, Map.of("a", "1", "A", "2"), false, false, null, null, false),
-        "given twice");
+        () -> RunRequest.of("m", List.of(), null, Map.of("a", "1", "A", "2")), "given twice");
   }
 
   @Test
@@ -252,7 +273,7 @@ class ValidationTest {
   }
 
   private static RunRequest selecting(String subCode) {
-    return new RunRequest("m", List.of(subCode), null, Map.of(), false, false, null, null, false);
+    return RunRequest.of("m", List.of(subCode), null, Map.of());
   }
 
   private static void assertUsage(ThrowingCallable call, String message) {

@@ -124,7 +124,7 @@ final class Changes {
     if (clearsRows()) {
       return "s.icelift_marker = %s AND (%s)".formatted(marker, incoming.scope());
     }
-    if (upsert == null || !incoming.meetsTarget()) {
+    if (upsert == null || !plan.meetsTarget()) {
       return "FALSE";
     }
     return "%s AND NOT s.%s AND (%s) AND (%s OR (%s))"
@@ -142,10 +142,10 @@ final class Changes {
    */
   private String decided() {
     String rows = upsert == null ? staged : latest(upsert);
-    if (incoming.meetsTarget() && upsert != null) {
+    if (plan.meetsTarget() && upsert != null) {
       return againstKeys(upsert, rows);
     }
-    if (incoming.meetsTarget() && plan.matching() instanceof Matching.ByContent append) {
+    if (plan.meetsTarget() && plan.matching() instanceof Matching.ByContent append) {
       return againstContent(append);
     }
     return "SELECT %s, %s AS writes, 0 AS gone, FALSE AS whole FROM %s"

@@ -9,7 +9,6 @@ import io.icelift.config.TaskOptions;
 import io.icelift.engine.LoadPlan;
 import io.icelift.engine.Matching;
 import io.icelift.engine.Rows;
-import io.icelift.engine.SourceTable;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.load.Columns;
@@ -117,10 +116,6 @@ final class Incoming {
     return Sql.list(Columns.names(stored), name -> cell(name) + " AS " + Sql.name(name));
   }
 
-  boolean meetsTarget() {
-    return !plan.clears() && plan.target().hasRows();
-  }
-
   /** Whether no key can come twice. */
   boolean hasUniqueKeys() {
     return upsert != null
@@ -146,14 +141,16 @@ final class Incoming {
   List<String> readings() {
     Rows rows = plan.rows();
     boolean needsLeftOut =
-        upsert != null && rows.deletesLeftOut() && (meetsTarget() || !upsert.keyIsSourceKey());
+        upsert != null && rows.deletesLeftOut() && (plan.meetsTarget() || !upsert.keyIsSourceKey());
     List<String> readings = new ArrayList<>();
     if (needsLeftOut && rows instanceof Rows.Query) {
       // Before the query: a row that enters the window in between must not look left out.
       readings.add(asStored(keys(identifying(), rows.window()), Kind.LEFT_OUT));
     }
     readings.add(rows(needsLeftOut, UnaryOperator.identity()));
-    if (upsert != null && meetsTarget() && upsert.presence() == Matching.Presence.SOURCE_KEYS) {
+    if (upsert != null
+        && plan.meetsTarget()
+        && upsert.presence() == Matching.Presence.SOURCE_KEYS) {
       readings.add(asStored(keys(upsert.key(), null), Kind.PRESENT));
     }
     return readings;
@@ -202,12 +199,11 @@ final class Incoming {
   /** Just these loaded columns of the source's rows, whatever the SQL does with them. */
   private String keys(List<String> columns, @Nullable Window window) {
     Map<String, String> origins = new HashMap<>();
-    SourceTable source;
     if (plan.rows() instanceof Rows.Query query) {
-      source = requireNonNull(query.source());
+
       origins.putAll(query.shape().passedThrough());
     } else {
-      source = ((Rows.Copy) plan.rows()).source();
+
       Columns.names(plan.rows().schema()).forEach(name -> origins.put(name, name));
     }
     origins.keySet().retainAll(columns);
@@ -225,7 +221,7 @@ final class Incoming {
                         + Sql.name(column.name())),
             KEPT,
             INVALID,
-            ((TrinoSource) source)
+            ((TrinoSource) requireNonNull(plan.rows().source()))
                 .select(
                     new TrinoSource.Reading(
                         origins.values().stream().distinct().toList(), window, null, false)));

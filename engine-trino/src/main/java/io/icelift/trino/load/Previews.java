@@ -6,7 +6,6 @@ import io.icelift.engine.Matching;
 import io.icelift.engine.Rehearsal;
 import io.icelift.engine.Rows;
 import io.icelift.engine.Sample;
-import io.icelift.engine.SourceTable;
 import io.icelift.load.Columns;
 import io.icelift.trino.load.Incoming.Kind;
 import io.icelift.trino.source.Queries;
@@ -46,13 +45,12 @@ public final class Previews {
   public Forecast forecast() {
     Rows rows = plan.rows();
     String staged = "(" + String.join(" UNION ALL ", incoming.readings()) + ")";
-    SourceTable source =
-        rows instanceof Rows.Query query ? query.source() : ((Rows.Copy) rows).source();
+
     boolean mayDelete =
         plan.target().hasRows() && (plan.clears() || plan.matching() instanceof Matching.ByKey);
     return new Forecast(
         null,
-        source instanceof TrinoSource table ? count(table.view(rows.window())) : null,
+        rows.source() instanceof TrinoSource table ? count(table.view(rows.window())) : null,
         count(incoming.read(false, UnaryOperator.identity())),
         incoming.cutoff().isEmpty()
             ? 0

@@ -91,7 +91,7 @@ public final class TrinoStagedLoad implements StagedLoad {
   @Override
   public Counts counts() {
     boolean flagged = plan.rows() instanceof Rows.Copy;
-    boolean deletesAbsent = plan.clears() || syncsDeletes();
+    boolean deletesAbsent = plan.clears() || plan.syncsDeletes();
     return new Counts(
         rows(Kind.ROW) + rows(Kind.AGED) + (flagged ? rows(Kind.LEFT_OUT) : 0),
         written,
@@ -128,7 +128,7 @@ public final class TrinoStagedLoad implements StagedLoad {
       // The rows that other sub-tasks' watermarks stood for are gone.
       boolean clears =
           !target.hasRows()
-              || (plan.scope() == null && (plan.clears() || (syncsDeletes() && deleted > 0)));
+              || (plan.scope() == null && (plan.clears() || (plan.syncsDeletes() && deleted > 0)));
       Commits.Outcome outcome =
           Commits.run(
               session,
@@ -213,7 +213,7 @@ public final class TrinoStagedLoad implements StagedLoad {
                         || column.type().typeId() == Type.TypeID.STRING)
             .filter(
                 column ->
-                    incoming.meetsTarget()
+                    plan.meetsTarget()
                         && (column.type().typeId() != Type.TypeID.STRING
                             || plan.matching() instanceof Matching.ByKey))
             .limit(MOST_RANGES)
@@ -327,10 +327,5 @@ public final class TrinoStagedLoad implements StagedLoad {
 
   private long rows(Kind kind) {
     return kinds.getOrDefault(kind, 0L);
-  }
-
-  private boolean syncsDeletes() {
-    return plan.matching() instanceof Matching.ByKey byKey
-        && byKey.presence() != Matching.Presence.ASSUMED;
   }
 }

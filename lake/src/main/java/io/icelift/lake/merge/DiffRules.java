@@ -41,7 +41,7 @@ public record DiffRules(
   public static DiffRules of(
       ComparisonPlan plan, Schema columns, @Nullable RowScope scope, @Nullable RowScope aged) {
     LoadPlan next = plan.next();
-    Coverage coverage = next.coverage();
+    Coverage coverage = plan.coverage();
     boolean byKey = next.matching() instanceof Matching.ByKey;
     boolean keyless = coverage.key().isEmpty();
     MergeRules merge =
