@@ -2,6 +2,7 @@ package io.icelift.cli;
 
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
+import io.icelift.error.Secrets;
 import io.icelift.run.BizDates;
 import io.icelift.run.RunRequest;
 import io.icelift.store.ThisProcess;
@@ -87,6 +88,7 @@ final class RunOptions {
   private Map<String, String> variables() {
     Map<String, String> variables = new HashMap<>();
     for (String parameter : parameters) {
+      Secrets.refuseAsParameter(parameter);
       String[] parts = parameter.split("=", 2);
       if (parts.length < 2) {
         throw new IceliftException(

@@ -67,6 +67,18 @@ public final class Secrets {
     return SECRET_KEY.matcher(key).find();
   }
 
+  /** Refuses a {@code KEY=VALUE} whose key names a secret. */
+  public static void refuseAsParameter(String parameter) {
+    String key = parameter.split("=", 2)[0];
+    if (isSecretKey(key)) {
+      throw new IceliftException(
+          Fault.USAGE,
+          "--param "
+              + key
+              + " names a secret, which the list of processes and the history would show. Keep it in a datasource or a catalog, as ${env:NAME}. If it is no secret, rename it.");
+    }
+  }
+
   /** From now on, {@link #redact} masks this value wherever it appears. */
   public static void register(String secret) {
     if (secret.length() >= SHORTEST_MASKED_ANYWHERE) {
@@ -113,7 +125,14 @@ public final class Secrets {
 
   /** As {@link #redact}, and masks the value after a secret key, as in OPTIONS (password 'x'). */
   public static String redactSql(String text) {
-    String masked = IN_SET.matcher(redact(text)).replaceAll("$1" + MASK);
+    return redactSqlSettings(redact(text));
+  }
+
+  /**
+   * Masks only the values after secret keys, so the result does not depend on what is registered.
+   */
+  public static String redactSqlSettings(String text) {
+    String masked = IN_SET.matcher(text).replaceAll("$1" + MASK);
     return IN_SQL.matcher(masked).replaceAll("$1'" + MASK + "'");
   }
 

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +21,8 @@ public record ServerSettings(
     String host, int port, List<Token> tokens, @Nullable Duration historyRetention) {
   public static final String LOOPBACK = "127.0.0.1";
   static final ServerSettings DEFAULT = new ServerSettings(LOOPBACK, 8080, List.of(), null);
+
+  private static final Pattern THIS_MACHINE = Pattern.compile("(?i)localhost|127(\\.\\d+){3}|::1");
 
   public ServerSettings {
     tokens = List.copyOf(tokens);
@@ -49,7 +52,7 @@ public record ServerSettings(
   }
 
   static ServerSettings parse(Setting server) {
-    server.allowing("host", "port", "tokens", "history_retention");
+    server.allowing("host", "port", "tokens", "behind_tls_proxy", "history_retention");
     List<Token> tokens = new ArrayList<>();
     for (Setting entry : server.get("tokens").elements()) {
       Token token = token(entry);
@@ -58,8 +61,16 @@ public record ServerSettings(
       }
       tokens.add(token);
     }
+    String host = requireNonNullElse(Cells.text(server.get("host").text()), DEFAULT.host());
+    boolean proxied = requireNonNullElse(server.get("behind_tls_proxy").parsed(Cells::flag), false);
+    if (!tokens.isEmpty() && !proxied && !THIS_MACHINE.matcher(host).matches()) {
+      throw server
+          .get("host")
+          .refusal(
+              "the server speaks plain HTTP, so tokens and passwords would cross the network in the clear. Remove the host and run a TLS proxy on this machine. If only such a proxy can reach the port, as in a container, set server.behind_tls_proxy: true.");
+    }
     return new ServerSettings(
-        requireNonNullElse(Cells.text(server.get("host").text()), DEFAULT.host()),
+        host,
         requireNonNullElse(server.get("port").parsed(ServerSettings::port), DEFAULT.port()),
         tokens,
         server.get("history_retention").parsed(ServerSettings::retention));
@@ -84,11 +95,11 @@ public record ServerSettings(
           default -> throw entry.get("role").refusal("write viewer, editor or admin.");
         };
     String secret = requireNonNullElse(Cells.text(entry.get("token").secret()), "");
-    if (!secret.matches("\\p{Graph}+")) {
+    if (!secret.matches("\\p{Graph}{10,}")) {
       throw entry
           .get("token")
           .refusal(
-              "a token is ASCII text without spaces, and not empty. Make one with: openssl rand -hex 24");
+              "a token has at least 10 ASCII characters, and no spaces. Make one with: openssl rand -hex 24");
     }
     return new Token(name, role, secret);
   }

@@ -40,7 +40,10 @@ public record Settings(
   /** Where the embedded default keeps its files, within the working directory. */
   public static final String EMBEDDED_DIRECTORY = ".icelift";
 
-  private static final String H2_BIND_ADDRESS = "h2.bindAddress";
+  static {
+    // With AUTO_SERVER, H2 would serve its file on every interface. It reads this only once.
+    System.getProperties().putIfAbsent("h2.bindAddress", "127.0.0.1");
+  }
 
   public Settings {
     Map<String, Map<String, String>> copies = new LinkedHashMap<>();
@@ -88,8 +91,7 @@ public record Settings(
    * One H2 database for the config tables and the catalog {@code iceberg}, and a warehouse beside
    * it.
    *
-   * <p>The first process to open the database serves it to the others. Call this before any other
-   * use of H2, which reads only once the system property that keeps that server on loopback.
+   * <p>The first process to open the database serves it to the others.
    *
    * @param directory holds these files directly; usually {@link #EMBEDDED_DIRECTORY}
    */
@@ -102,7 +104,7 @@ public record Settings(
               + home
               + ", as H2 takes no ';' in a path. Work in another directory.");
     }
-    System.getProperties().putIfAbsent(H2_BIND_ADDRESS, "127.0.0.1");
+
     // With H2's default write delay, kill -9 loses commits that were already acknowledged.
     String url =
         "jdbc:h2:file:"

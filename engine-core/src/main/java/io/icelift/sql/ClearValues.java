@@ -68,8 +68,14 @@ public final class ClearValues {
         : IntStream.concat(
                 mentions(),
                 all()
-                    .filter(i -> word(i).equals("*") && words("select distinct , .").contains(word(i - 1)))
-                    .filter(i -> IntStream.of(named).anyMatch(it -> it > i && opening[it] == opening[i])))
+                    .filter(
+                        i ->
+                            word(i).equals("*")
+                                && words("select distinct , .").contains(word(i - 1)))
+                    .filter(
+                        i ->
+                            IntStream.of(named)
+                                .anyMatch(it -> it > i && opening[it] == opening[i])))
             .mapToObj(this::word)
             .findFirst();
   }

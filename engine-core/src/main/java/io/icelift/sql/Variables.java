@@ -95,19 +95,33 @@ public final class Variables {
     if (token.kind() == Token.Kind.WORD && !dotted && reference.matches()) {
       return value(reference.group(1)).literal(syntax);
     }
-    return reference.replaceAll(
-        match -> {
-          String value = value(match.group(1)).text();
-          if (token.kind() != Token.Kind.STRING) {
-            return requireName(match.group(), value);
-          }
-          if (token.backslashEscapes() && escaped(text, match.start())) {
-            throw new IllegalArgumentException(
-                "a backslash stands right before " + match.group() + ". Double it or remove it.");
-          }
-          return Matcher.quoteReplacement(
-              syntax.escape(value, text.charAt(text.length() - 1), token.backslashEscapes()));
-        });
+    String filled =
+        reference.replaceAll(
+            match -> {
+              String value = value(match.group(1)).text();
+              if (token.kind() != Token.Kind.STRING) {
+                return requireName(match.group(), value);
+              }
+              if (token.backslashEscapes() && escaped(text, match.start())) {
+                throw new IllegalArgumentException(
+                    "a backslash stands right before "
+                        + match.group()
+                        + ". Double it or remove it.");
+              }
+              return Matcher.quoteReplacement(
+                  syntax.escape(value, text.charAt(text.length() - 1), token.backslashEscapes()));
+            });
+    if (token.kind() != Token.Kind.STRING && isOwnTable(filled) && !isOwnTable(text)) {
+      throw new IllegalArgumentException(
+          text
+              + " would name one of Icelift's own tables, which hold secrets. Write such a name out.");
+    }
+    return filled;
+  }
+
+  /** Whoever gives a variable its value may not be allowed to read these. */
+  private static boolean isOwnTable(String name) {
+    return name.toUpperCase(Locale.ROOT).contains("T_ETL_V2_");
   }
 
   private static boolean escaped(String text, int position) {

@@ -1,8 +1,10 @@
 package io.icelift.store;
 
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
+import io.icelift.column.Mask;
 import io.icelift.config.Cells;
 import io.icelift.config.ConfigTable;
 import io.icelift.config.SecretReferences;
@@ -13,12 +15,24 @@ import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Masks the credentials in config rows, and puts them back where a masked row returns. */
 public final class RowSecrets {
   private static final Pattern URL_LIKE = Pattern.compile("(?:jdbc:|\\b\\w+://)[^\\s'\"]+");
   private static final String PROBE = "maskedsecretprobe";
+
+  /** In other SQL, {@code token = 'x'} is a condition. */
+  private static final Pattern SQL_WITH_SETTINGS =
+      Pattern.compile("(?i)\\b(?:OPTIONS|TBLPROPERTIES|PROPERTIES|CALL)\\b|(?:^|;)\\s*SET\\b");
+
+  /** Under these, {@code password: hash} says how to treat a column. */
+  private static final Pattern COLUMN_RULE =
+      Pattern.compile(
+          "(?i)(?<![\\w.-])[\\w.-]++[\"']?\\s*:\\s*[\"']?(?:"
+              + Stream.of(Mask.values()).map(Enum::name).collect(joining("|"))
+              + "|null|string|int|long|boolean|date|timestamp)[\"']?\\s*(?=[,}\\r\\n]|$)");
 
   private RowSecrets() {}
 
@@ -35,6 +49,8 @@ public final class RowSecrets {
           cell.isEmpty() || SecretReferences.isReference(cell) ? cell : Secrets.MASK;
       case "datasource.jdbc_url" -> Secrets.redactUrls(cell);
       case "datasource.options" -> maskUrls(Secrets.redactOptions(cell));
+      case "main.options", "sub.options" -> maskYaml(maskUrls(cell));
+      case "sub.custom_sql" -> maskSql(maskUrls(cell));
       default -> maskUrls(cell);
     };
   }
@@ -85,6 +101,18 @@ public final class RowSecrets {
     }
     String probed = cell.replace(Secrets.MASK, PROBE);
     return mask(table, column, probed).split(PROBE, -1).length < probed.split(PROBE, -1).length;
+  }
+
+  private static String maskSql(String cell) {
+    if (SQL_WITH_SETTINGS.matcher(cell).find()) {
+      return Secrets.redactSqlSettings(cell);
+    }
+    return cell.contains("table_properties") ? maskYaml(cell) : cell;
+  }
+
+  private static String maskYaml(String cell) {
+    String rest = COLUMN_RULE.matcher(cell).replaceAll("x: y");
+    return Secrets.redactOptions(rest).equals(rest) ? cell : Secrets.redactOptions(cell);
   }
 
   /** Only within URLs: in SQL, {@code token=5} is a condition. */

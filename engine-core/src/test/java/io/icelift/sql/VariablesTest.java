@@ -22,6 +22,13 @@ class VariablesTest {
     return new Variables(DAY, Map.of("v", value)).fill(sql, syntax);
   }
 
+  @Test
+  void aValueNeverNamesIceliftsOwnTables() {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> fill("SELECT * FROM etl.t_${v}", "etl_V2_datasource", SqlSyntax.SPARK))
+        .withMessageContaining("own tables");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',

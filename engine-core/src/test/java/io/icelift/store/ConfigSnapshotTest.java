@@ -2,6 +2,7 @@ package io.icelift.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.icelift.config.ConfigTable;
 import io.icelift.config.DatasourceRow;
 import io.icelift.config.MainRow;
 import io.icelift.config.SubRow;
@@ -90,6 +91,21 @@ class ConfigSnapshotTest {
     assertThat(first.content()).doesNotContain("hunter2");
     assertThat(snapshot(row, "url 'jdbc:x://h?token=hunter3'").digest())
         .isNotEqualTo(first.digest());
+  }
+
+  @Test
+  void masksSecretsInStatementsAndOptionsButNoColumnsRule() {
+    DatasourceRow row = new DatasourceRow("crm", "jdbc:x:", null, null, null, null);
+    String sql = "CREATE VIEW v USING jdbc OPTIONS (user 'kept', password 'hunter2')";
+    assertThat(snapshot(row, sql).content()).contains("kept").doesNotContain("hunter2");
+    String shown = RowSecrets.mask(ConfigTable.SUB, "custom_sql", sql);
+    assertThat(RowSecrets.unmask(ConfigTable.SUB, "custom_sql", shown, sql)).contains(sql);
+    assertThat(RowSecrets.unmask(ConfigTable.SUB, "custom_sql", shown, null)).isEmpty();
+
+    assertThat(RowSecrets.mask(ConfigTable.MAIN, "options", "mask_key: hunter2"))
+        .doesNotContain("hunter2");
+    String harmless = "{mask: {password: hash}, mask_key: '${env:KEY}'}";
+    assertThat(RowSecrets.mask(ConfigTable.SUB, "options", harmless)).isEqualTo(harmless);
   }
 
   @Test

@@ -2,11 +2,13 @@ package io.icelift.spark;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
 
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.lake.Catalogs;
 import io.icelift.lake.LakeFailures;
+import io.icelift.settings.SparkRedaction;
 import io.icelift.spark.sql.Handles;
 import io.icelift.spark.sql.SharedCatalog;
 import java.nio.file.Path;
@@ -114,6 +116,9 @@ final class SparkRuntime implements AutoCloseable {
     SparkConf conf = new SparkConf();
     // What spark-submit was given wins over the settings.
     options.sparkConf().forEach(conf::setIfMissing);
+    conf.set(
+        SparkRedaction.PROPERTY,
+        SparkRedaction.covering(Stream.of(conf.getAll()).collect(toMap(Tuple2::_1, Tuple2::_2))));
     // Unless it is given a name, spark-submit takes that of the class or the jar.
     if (conf.get("spark.app.name", "").matches("|io\\.icelift\\..*|.*\\.jar")) {
       conf.setAppName(options.appName());

@@ -137,7 +137,7 @@ public final class Edits {
   private EditResult save(
       TaskVersion stored, MainRow main, List<SubRow> subs, @Nullable Signature signature) {
     Draft draft = Draft.of(new ConfigEdit.Task(stored.version(), main, subs));
-    return Shown.result(editor.save(draft, List.of(stored), signature));
+    return editor.save(draft, List.of(stored), signature);
   }
 
   /** Others' changes to other rows of the task are no conflict. */

@@ -138,6 +138,7 @@ public final class Launches {
 
   /** Each is one argument, so that no value can pass for an option. */
   static List<String> options(@Nullable String bizDate, List<String> params) {
+    params.stream().flatMap(String::lines).forEach(Secrets::refuseAsParameter);
     return Stream.concat(
             Stream.ofNullable(Cells.text(bizDate)).map(date -> "--biz-date=" + date),
             params.stream()

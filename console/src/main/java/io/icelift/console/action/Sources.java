@@ -118,8 +118,8 @@ public final class Sources {
           Fault.USAGE,
           "source_db cannot be changed, as tasks name it. Add a new datasource instead.");
     }
-    return Shown.result(
-        datasources.add(row, name != null, Edits.signature(caller, edit.reason(), edit.dryRun())));
+    return datasources.add(
+        row, name != null, Edits.signature(caller, edit.reason(), edit.dryRun()));
   }
 
   public Outline outline(Lookup lookup) {

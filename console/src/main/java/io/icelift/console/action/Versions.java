@@ -93,8 +93,7 @@ public final class Versions {
 
   public ConfigHistory.Diff diff(Comparison asked) {
     ConfigHistory.Diff diff = history.diff(asked.main(), asked.from(), asked.to());
-    return new ConfigHistory.Diff(
-        diff.mainCode(), diff.from(), diff.to(), Shown.changes(diff.changes()));
+    return new ConfigHistory.Diff(diff.mainCode(), diff.from(), diff.to(), diff.changes());
   }
 
   /** Datasources stay as they are. */
@@ -107,11 +106,9 @@ public final class Versions {
     versions
         .find(asked.main(), asked.to())
         .ifPresent(old -> check(caller, stored, old, asked.subs()));
-    return Shown.result(
-        history.rollBack(
-            new ConfigHistory.Rollback(
-                asked.main(), asked.to(), asked.subs(), false, asked.version()),
-            Edits.signature(caller, asked.reason(), asked.dryRun())));
+    return history.rollBack(
+        new ConfigHistory.Rollback(asked.main(), asked.to(), asked.subs(), false, asked.version()),
+        Edits.signature(caller, asked.reason(), asked.dryRun()));
   }
 
   private static void check(

@@ -18,6 +18,7 @@ import io.javalin.http.HandlerType;
 import io.javalin.http.Header;
 import io.javalin.http.HttpResponseException;
 import io.javalin.http.HttpStatus;
+import io.javalin.http.TooManyRequestsResponse;
 import j2html.tags.DomContent;
 import java.security.MessageDigest;
 import java.time.Duration;
@@ -114,8 +115,14 @@ public final class Site {
   }
 
   private void signIn(Context http) {
-    Optional<Token> token =
-        authentication.find(requireNonNullElse(http.formParam("token"), "").strip());
+    Optional<Token> token;
+    try {
+      token = authentication.find(requireNonNullElse(http.formParam("token"), "").strip());
+    } catch (TooManyRequestsResponse e) {
+      http.status(e.getStatus());
+      send(http, Layout.failure(visit(http), e.getStatus(), String.valueOf(e.getMessage())));
+      return;
+    }
     if (token.isEmpty() || isFromElsewhere(http)) {
       http.status(HttpStatus.UNAUTHORIZED);
       send(http, Layout.signIn(visit(http), true));

@@ -14,6 +14,7 @@ import io.javalin.Javalin;
 import io.javalin.util.JavalinException;
 import java.security.SecureRandom;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.HexFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -46,7 +47,7 @@ public final class ApiServer implements AutoCloseable {
               config.startup.startupWatcherEnabled = false;
               config.jetty.modifyServer(server -> server.setStopTimeout(LONGEST_STOP.toMillis()));
               ErrorReplies.register(config);
-              Authentication authentication = new Authentication(tokens);
+              Authentication authentication = new Authentication(tokens, InstantSource.system());
               authentication.register(config.routes);
               Metrics metrics = new Metrics();
               metrics.register(config);

@@ -10,9 +10,11 @@ import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.ForbiddenResponse;
 import io.javalin.http.Header;
+import io.javalin.http.TooManyRequestsResponse;
 import io.javalin.http.UnauthorizedResponse;
 import io.javalin.security.RouteRole;
 import java.security.MessageDigest;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -20,20 +22,43 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Lets a request through to its route if its bearer token has the role for it. */
-public record Authentication(List<Token> tokens) {
+public final class Authentication {
   private static final Pattern BEARER = Pattern.compile("(?i)Bearer +(\\S+)");
   private static final String CALLER = "icelift.caller";
+
+  /** A token this long cannot be guessed, so nobody's guessing shuts its owner out. */
+  private static final int UNGUESSABLE = 32;
+
+  private final List<Token> tokens;
+  private final Guesses guesses;
+
+  Authentication(List<Token> tokens, InstantSource clock) {
+    this.tokens = List.copyOf(tokens);
+    this.guesses = new Guesses(clock);
+  }
 
   void register(RoutesConfig routes) {
     routes.beforeMatched(this::check);
   }
 
-  /** The token that has this secret. */
+  /**
+   * The token that has this secret.
+   *
+   * @throws TooManyRequestsResponse while tokens are being guessed
+   */
   public Optional<Token> find(String secret) {
     byte[] offered = secret.getBytes(UTF_8);
-    return tokens.stream()
-        .filter(token -> MessageDigest.isEqual(offered, token.secret().getBytes(UTF_8)))
-        .findFirst();
+    Optional<Token> found =
+        tokens.stream()
+            .filter(token -> MessageDigest.isEqual(offered, token.secret().getBytes(UTF_8)))
+            .findFirst();
+    if ((found.isPresent() && secret.length() >= UNGUESSABLE)
+        || guesses.admit(secret, found.isPresent())) {
+      return found;
+    }
+    throw new TooManyRequestsResponse(
+        "Too many wrong tokens have been tried. Wait a minute. A right token of %d characters or more never has to wait."
+            .formatted(UNGUESSABLE));
   }
 
   /** The token that a request came with. */

@@ -1,10 +1,11 @@
 package io.icelift.server.launch;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
 
 import io.icelift.config.Cells;
-import io.icelift.error.Secrets;
 import io.icelift.settings.Settings;
+import io.icelift.settings.SparkRedaction;
 import io.icelift.store.Submissions;
 import java.io.IOException;
 import java.io.Reader;
@@ -14,16 +15,12 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** What spark-submit is told. It may hold secrets, so it travels in a file. */
 final class SparkProperties {
   static final String MASTER = "spark.master";
   static final String DEPLOY_MODE = "spark.submit.deployMode";
-
-  private static final String REDACTION = "spark.redaction.regex";
-  private static final String SPARKS_OWN_REDACTION = "(?i)secret|password|token|access[.]?key";
 
   private final Properties properties = new Properties();
 
@@ -41,7 +38,11 @@ final class SparkProperties {
     if (key != null) {
       append("spark.yarn.tags", Stream.of(YarnKill.tagOf(key)));
     }
-    hideSecretsFromSparksUi();
+    properties.put(
+        SparkRedaction.PROPERTY,
+        SparkRedaction.covering(
+            properties.stringPropertyNames().stream()
+                .collect(toMap(name -> name, properties::getProperty))));
   }
 
   boolean isYarnCluster() {
@@ -83,20 +84,6 @@ final class SparkProperties {
       }
       properties.replaceAll((key, value) -> value.toString().strip());
     }
-  }
-
-  /** Icelift knows more kinds of secret than Spark does, such as a password within a URL. */
-  private void hideSecretsFromSparksUi() {
-    String more =
-        properties.stringPropertyNames().stream()
-            .filter(
-                key -> {
-                  String value = properties.getProperty(key);
-                  return Secrets.isSecretKey(key) || !Secrets.redact(value).equals(value);
-                })
-            .map(key -> "|^" + Pattern.quote(key) + "$")
-            .collect(joining());
-    properties.put(REDACTION, properties.getProperty(REDACTION, SPARKS_OWN_REDACTION) + more);
   }
 
   private void append(String key, Stream<String> items) {

@@ -186,7 +186,12 @@ final class ReservedSql {
         return Optional.of("a // or a hint with quotes in it can hide what follows");
       }
     }
-    return Optional.empty();
+    return PlainFunctions.otherIn(tokens)
+        .map(
+            name ->
+                "'"
+                    + shortened(name)
+                    + "' is not among the built-in functions that an editor may call");
   }
 
   private static String shortened(String sql) {
