@@ -483,7 +483,7 @@
             </goals>
             <configuration>
               <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
-              <argLine>-XX:TieredStopAtLevel=1 ${spark.jvm.options}</argLine>
+              <argLine>${test.jvm.options} ${spark.jvm.options}</argLine>
               <systemPropertyVariables>
                 <icelift.app.jar>${app.jar}</icelift.app.jar>
                 <icelift.archive>${project.build.directory}/icelift-${project.version}.tar.gz</icelift.archive>

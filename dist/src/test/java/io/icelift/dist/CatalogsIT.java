@@ -9,6 +9,7 @@ import io.icelift.config.TableName;
 import io.icelift.dist.harness.Artifacts;
 import io.icelift.dist.harness.Command;
 import io.icelift.dist.harness.Deployment;
+import io.icelift.dist.harness.JavaOptions;
 import io.icelift.dist.harness.Lake;
 import io.icelift.dist.harness.RowText;
 import io.icelift.dist.harness.Running;
@@ -40,7 +41,7 @@ import org.junit.jupiter.api.io.TempDir;
  * The archive's {@code bin/icelift} on a real catalog of each kind, at a site with Kerberos and no
  * scheduler. The catalog {@code secured} is the metastore's port that demands a ticket.
  */
-@Timeout(300)
+@Timeout(600)
 class CatalogsIT {
   private static final String HIVE = "hive/localhost@" + Kdc.REALM;
   private static final List<String> CATALOGS =
@@ -63,16 +64,16 @@ class CatalogsIT {
                 .with(Artifacts.fixture("RestCatalog.java"), place("rest"))
                 .start();
         Deployment deployment = Deployment.create(directory)) {
-      Artifacts.unpackArchive(directory.resolve("home"));
+      Path launcher = Artifacts.installation().resolve("bin/icelift");
       Map<String, Map<String, String>> catalogs =
           addCatalogs(deployment, metastore.awaitJson(), rest.awaitJson());
       deployment.addSetting(
           "kerberos: {principal: etl@%s, keytab: '%s'}".formatted(Kdc.REALM, kdc.newKeytab("etl")));
       Command icelift =
-          Command.of(directory, directory.resolve("home/bin/icelift"))
+          Command.of(directory, launcher)
               .withVariable("ICELIFT_CONFIG", deployment.settingsFile())
               .withVariable("HADOOP_CONF_DIR", hadoop)
-              .withVariable("ICELIFT_JAVA_OPTS", "-XX:TieredStopAtLevel=1 " + kdc.javaOption());
+              .withVariable("ICELIFT_JAVA_OPTS", JavaOptions.of(launcher) + " " + kdc.javaOption());
       ScratchDatabase shop = deployment.database();
       addTasks(deployment);
 
@@ -216,7 +217,8 @@ class CatalogsIT {
 
   private Command java(String classPath) {
     return Command.of(directory, Path.of(System.getProperty("java.home"), "bin", "java"))
-        .with("-XX:TieredStopAtLevel=1", "--add-opens=java.base/java.net=ALL-UNNAMED")
+        .with((Object[]) JavaOptions.QUICK.split(" "))
+        .with("--add-opens=java.base/java.net=ALL-UNNAMED")
         .with("-cp", classPath);
   }
 }

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.icelift.dist.harness.Artifacts;
 import io.icelift.dist.harness.Deployment;
+import io.icelift.dist.harness.JavaOptions;
 import io.icelift.dist.harness.Lake;
 import io.icelift.dist.harness.Outcome;
 import io.icelift.dist.harness.RowText;
@@ -55,8 +56,7 @@ class TrinoIT {
               killedWhenHeldUp()
                   .icelift("run", "m", "--json")
                   .withVariable(
-                      "ICELIFT_JAVA_OPTS",
-                      "-XX:TieredStopAtLevel=1 -Xlog:class+load:file=" + classes)
+                      "ICELIFT_JAVA_OPTS", JavaOptions.QUICK + " -Xlog:class+load:file=" + classes)
                   .start()) {
         await()
             .atMost(Duration.ofMinutes(2))

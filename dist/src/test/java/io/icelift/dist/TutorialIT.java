@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.icelift.dist.harness.Artifacts;
 import io.icelift.dist.harness.Command;
 import io.icelift.dist.harness.Deployment;
+import io.icelift.dist.harness.JavaOptions;
 import io.icelift.testkit.ScratchDatabase;
 import io.icelift.testkit.Server;
 import java.io.File;
@@ -33,8 +34,7 @@ class TutorialIT {
 
   @Test
   void everyCommandWorksAndPrintsWhatThePageShows(@TempDir Path directory) throws Exception {
-    Path home = directory.resolve("icelift");
-    Artifacts.unpackArchive(home);
+    Path home = Artifacts.installation();
     try (ScratchDatabase shop = Server.MYSQL.newDatabase()) {
       String user = shop.name().substring(0, 32);
       shop.execute(
@@ -46,6 +46,7 @@ class TutorialIT {
             Command.of(Files.createDirectory(directory.resolve("work")), "bash")
                 .withVariable(
                     "PATH", home.resolve("bin") + File.pathSeparator + System.getenv("PATH"))
+                .withVariable("ICELIFT_JAVA_OPTS", JavaOptions.of(home.resolve("bin/icelift")))
                 .withVariable("SHOP_URL", shop.url())
                 .withVariable("SHOP_USER", user)
                 .withVariable("SHOP_PASSWORD", Deployment.PASSWORD);

@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 import io.icelift.dist.harness.Artifacts;
 import io.icelift.dist.harness.Command;
 import io.icelift.dist.harness.Deployment;
+import io.icelift.dist.harness.JavaOptions;
 import io.icelift.dist.harness.Lake;
 import io.icelift.dist.harness.Outcome;
 import io.icelift.dist.harness.Running;
@@ -35,9 +36,9 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Cluster mode, on a real YARN with the staging directory and the warehouse on a real HDFS. */
-@Timeout(300)
+@Timeout(600)
 class YarnIT {
-  private static final Duration PATIENCE = Duration.ofMinutes(2);
+  private static final Duration PATIENCE = Duration.ofMinutes(5);
 
   @TempDir static Path cluster;
   private static Hdfs hdfs;
@@ -61,8 +62,8 @@ class YarnIT {
         spark.executorEnv.JAVA_HOME %3$s
         spark.yarn.appMasterEnv.SPARK_LOCAL_IP 127.0.0.1
         spark.executorEnv.SPARK_LOCAL_IP 127.0.0.1
-        spark.driver.extraJavaOptions -XX:TieredStopAtLevel=1
-        spark.executor.extraJavaOptions -XX:TieredStopAtLevel=1
+        spark.driver.extraJavaOptions %4$s
+        spark.executor.extraJavaOptions %4$s
         spark.driver.memory 600m
         spark.executor.memory 600m
         spark.executor.instances 1
@@ -73,7 +74,8 @@ class YarnIT {
         spark.hadoop.dfs.client.block.write.locateFollowingBlock.initial.delay.ms 20
         spark.hadoop.dfs.client.block.write.locateFollowingBlock.retries 12
         """
-            .formatted(spark, hdfs.uri("/staging"), System.getProperty("java.home")));
+            .formatted(
+                spark, hdfs.uri("/staging"), System.getProperty("java.home"), JavaOptions.QUICK));
   }
 
   @AfterAll

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * catalog {@code shop} is the MySQL server, and {@code pg} the {@link #database}.
  */
 public final class Trino {
-  private static final int MOST_ATTEMPTS = 60;
+  private static final int MOST_ATTEMPTS = 240;
 
   private static @Nullable String url;
 

@@ -10,6 +10,8 @@ import java.nio.file.Path;
 
 /** What the build has made. dist/pom.xml says where. */
 public final class Artifacts {
+  private static Path unpacked;
+
   private Artifacts() {}
 
   public static Path appJar() {
@@ -55,6 +57,16 @@ public final class Artifacts {
         .with("-xzf", property("icelift.archive"), "--strip-components=1")
         .run()
         .assertStatus(0);
+  }
+
+  /** The archive, unpacked once for all tests that only read it. The path has a space in it. */
+  public static synchronized Path installation() throws IOException, InterruptedException {
+    if (unpacked == null) {
+      Path directory = Files.createTempDirectory(appJar().getParent(), "my tools");
+      unpackArchive(directory);
+      unpacked = directory;
+    }
+    return unpacked;
   }
 
   /** The jar, as its makers published it, that has a class. */

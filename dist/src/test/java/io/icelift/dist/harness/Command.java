@@ -31,13 +31,14 @@ public record Command(Path directory, List<String> words, Map<String, String> en
     return new Command(directory, words, more);
   }
 
-  public Running start() throws IOException {
+  public Running start() throws IOException, InterruptedException {
     ProcessBuilder builder = new ProcessBuilder(words).directory(directory.toFile());
     // A developer's own settings must not steer a test.
     builder.environment().keySet().removeIf(name -> name.matches("(ICELIFT|SPARK|HADOOP|YARN)_.*"));
-    // These runs end before optimized code would pay for its compiling.
-    Stream.of("ICELIFT_JAVA_OPTS", "SPARK_SUBMIT_OPTS")
-        .forEach(name -> builder.environment().put(name, "-XX:TieredStopAtLevel=1"));
+    builder.environment().put("SPARK_SUBMIT_OPTS", JavaOptions.QUICK);
+    if (!environment.containsKey("ICELIFT_JAVA_OPTS")) {
+      builder.environment().put("ICELIFT_JAVA_OPTS", JavaOptions.of(Artifacts.launcher()));
+    }
     builder.environment().putAll(environment);
     return new Running(builder);
   }
