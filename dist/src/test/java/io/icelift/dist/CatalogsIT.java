@@ -188,7 +188,7 @@ class CatalogsIT {
   /** A schedule that fires once, after the server has had time to see it. */
   private static String soon() {
     return DateTimeFormatter.ofPattern("s m H d M ? yyyy", Locale.ROOT)
-        .format(ZonedDateTime.now(ZoneId.of("Asia/Shanghai")).plusSeconds(8));
+        .format(ZonedDateTime.now(ZoneId.of("Asia/Shanghai")).plusSeconds(15));
   }
 
   private static String validate(JsonNode server, String yaml) throws Exception {

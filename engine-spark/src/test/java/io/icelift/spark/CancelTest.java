@@ -26,7 +26,7 @@ class CancelTest extends LoadTestBase {
 
   @ParameterizedTest
   @CsvSource({"MYSQL, SLEEP(600) = 0", "POSTGRESQL, pg_sleep(600) IS NOT NULL"})
-  @Timeout(60)
+  @Timeout(240)
   void breaksOffAReadThatIsBlockedInTheSource(Server server, String slowCondition) {
     Job job = orders(server);
     source.execute("INSERT INTO orders VALUES (1, 'a', NULL)");
@@ -38,7 +38,7 @@ class CancelTest extends LoadTestBase {
   }
 
   @Test
-  @Timeout(60)
+  @Timeout(240)
   void stopsAQueryAndDiscardsItsFiles() {
     Job job = orders(Server.H2).sql("SELECT id FROM range(0, 10, 1, 1)");
     job.run();

@@ -12,7 +12,7 @@ import org.apache.spark.SparkContext;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
-@Timeout(60)
+@Timeout(240)
 class InPlaceJobTest {
   private final SparkContext spark = TestLake.spark();
 

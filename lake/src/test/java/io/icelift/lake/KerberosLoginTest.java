@@ -39,7 +39,7 @@ class KerberosLoginTest {
 
   @Test
   void refusesWhatCannotWorkAndOutlivesItsFirstTicket(@TempDir Path directory) throws Exception {
-    try (Kdc kdc = new Kdc(directory, Duration.ofSeconds(3))) {
+    try (Kdc kdc = new Kdc(directory, Duration.ofSeconds(6))) {
       Settings.Kerberos account = new Settings.Kerberos(ETL, kdc.newKeytab("etl"));
       Settings.Kerberos missing = new Settings.Kerberos(ETL, directory.resolve("none"));
       Settings.Kerberos another = new Settings.Kerberos(ETL, kdc.newKeytab("other"));
@@ -54,7 +54,7 @@ class KerberosLoginTest {
         UserGroupInformation user = UserGroupInformation.getLoginUser();
         assertThat(user.getUserName()).isEqualTo(ETL);
         Instant first = endOfTicket(user);
-        assertThat(first).isBetween(Instant.now().minusSeconds(30), Instant.now().plusSeconds(4));
+        assertThat(first).isBetween(Instant.now().minusSeconds(30), Instant.now().plusSeconds(7));
         while (!endOfTicket(user).isAfter(first)) {
           Thread.sleep(100);
         }

@@ -61,11 +61,11 @@ class ObserveTest {
       assertThat(observe(table, "d").largestOfAll()).isNull();
       fixture.database.execute(
           "INSERT INTO t VALUES (1, '2024-05-01'), (2, '2099-01-01'), (3, NULL)");
+      Instant before = Instant.now();
       Observation.Database observed = observe(table, "d");
       assertThat(observed.largest()).hasToString("2024-05-01");
       assertThat(observed.largestOfAll()).hasToString("2099-01-01");
-      assertThat(Duration.between(observed.clock(), Instant.now()).abs())
-          .isLessThan(Duration.ofSeconds(5));
+      assertThat(observed.clock()).isBetween(before.minusSeconds(2), Instant.now().plusSeconds(2));
     }
   }
 

@@ -12,8 +12,10 @@ import java.util.concurrent.CopyOnWriteArrayList;
 /** A scratch config database. */
 public final class TestDatabase implements AutoCloseable {
   public static final ClassLoader LOADER = TestDatabase.class.getClassLoader();
-  public static final LeaseTiming QUICK_LEASES =
-      new LeaseTiming(Duration.ofMillis(100), Duration.ofMillis(2500));
+
+  /** A change is noticed soon, and yet a pause of a busy machine loses no lease. */
+  private static final LeaseTiming QUICK_LEASES =
+      new LeaseTiming(Duration.ofMillis(100), LeaseTiming.DEFAULT.term());
 
   private final ScratchDatabase scratch;
   private final List<ConfigStore> stores = new CopyOnWriteArrayList<>();

@@ -76,7 +76,7 @@ public final class Processors {
   public static class Stubborn extends Plain {
     @Override
     public void execute(IEngineSession session, EtlSubTaskConfig config) throws Exception {
-      new CompletableFuture<>().completeOnTimeout("", 8, TimeUnit.SECONDS).join();
+      new CompletableFuture<>().completeOnTimeout("", 15, TimeUnit.SECONDS).join();
       super.execute(session, config);
     }
   }

@@ -79,17 +79,17 @@ class SchedulingTest {
         .sub("sleeps", processor(Processors.Sleeping.class))
         .sub("stubborn", processor(Processors.Stubborn.class))
         .sub("commits");
-    task.setMain("concurrency = 4, options = 'timeout: 1s'");
+    task.setMain("concurrency = 4, options = 'timeout: 2s'");
     task.engine.onStage.put("reads", SchedulingTest::hang);
     // Outlasts the grace, and would throw if it were interrupted.
-    task.engine.onPublish.put("commits", it -> new Cancellation().sleep(Duration.ofSeconds(5)));
+    task.engine.onPublish.put("commits", it -> new Cancellation().sleep(Duration.ofSeconds(6)));
 
     RunResult result = task.run();
 
     assertThat(outcomes(result))
         .containsExactly("reads FAILED", "sleeps FAILED", "stubborn FAILED", "commits SUCCEEDED");
-    assertThat(result.subTasks().get(0).error()).startsWith("Stopped at its time-out of 1s.");
-    assertThat(result.subTasks().get(0).duration()).isLessThan(Duration.ofSeconds(3));
+    assertThat(result.subTasks().get(0).error()).startsWith("Stopped at its time-out of 2s.");
+    assertThat(result.subTasks().get(0).duration()).isLessThan(Duration.ofSeconds(4));
     assertThat(result.subTasks().get(2).error()).contains("left behind");
     assertThat(task.engine.writes).containsExactly("commits");
   }

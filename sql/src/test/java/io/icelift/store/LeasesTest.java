@@ -55,6 +55,9 @@ class LeasesTest {
                             }
                           }))
               .toList();
+      while (notices.stream().noneMatch(notice -> notice.startsWith("Waiting for run first"))) {
+        Thread.sleep(10);
+      }
       Thread.sleep(400);
       holders.decrementAndGet();
       first.close();
@@ -62,7 +65,7 @@ class LeasesTest {
         assertThat(turn.get()).isEqualTo(1);
       }
       waiters.shutdown();
-      assertThat(notices).anyMatch(notice -> notice.startsWith("Waiting for run first"));
+
       assertThat(database.query("SELECT * FROM t_etl_v2_lease")).isEmpty();
     }
   }
@@ -100,9 +103,12 @@ class LeasesTest {
   void writesWaitWhileTheLeaseCannotBeConfirmed() throws InterruptedException {
     try (TestDatabase database = TestDatabase.migrated(Server.H2);
         Lease lease =
-            database.open().leases().acquire("m", "r", false, new Cancellation(), notices::add)) {
+            database
+                .open("", new LeaseTiming(Duration.ofMillis(100), Duration.ofSeconds(6)))
+                .leases()
+                .acquire("m", "r", false, new Cancellation(), notices::add)) {
       database.execute("ALTER TABLE t_etl_v2_lease RENAME TO away");
-      Thread.sleep(1000);
+      Thread.sleep(2200);
       assertThatThrownBy(lease::check)
           .isInstanceOfSatisfying(
               IceliftException.class, e -> assertThat(e.fault()).isEqualTo(Fault.PASSING));

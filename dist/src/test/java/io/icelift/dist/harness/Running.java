@@ -30,7 +30,7 @@ public final class Running implements AutoCloseable {
   /** Waits until standard error has one of these texts, or the process has ended. */
   public void awaitError(String... texts) throws IOException, InterruptedException {
     while (process.isAlive() && Stream.of(texts).noneMatch(Files.readString(stderr)::contains)) {
-      Thread.sleep(5);
+      pause();
     }
   }
 
@@ -40,7 +40,7 @@ public final class Running implements AutoCloseable {
       if (!process.isAlive()) {
         throw new AssertionError("It ended: " + Files.readString(stderr));
       }
-      Thread.sleep(5);
+      pause();
     }
     return new ObjectMapper().readTree(stdout.toFile());
   }
@@ -73,6 +73,13 @@ public final class Running implements AutoCloseable {
     }
     Files.delete(stdout);
     Files.delete(stderr);
+  }
+
+  private void pause() throws IOException, InterruptedException {
+    if (System.nanoTime() - startNanos > PATIENCE.toNanos()) {
+      throw new AssertionError("Still waiting after " + PATIENCE + ": " + Files.readString(stderr));
+    }
+    Thread.sleep(10);
   }
 
   private void killTree() {

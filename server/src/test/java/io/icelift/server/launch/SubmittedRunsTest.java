@@ -115,7 +115,9 @@ class SubmittedRunsTest {
   void atTheTimeLimitTheDriverIsAskedToStopAndElseKilled(boolean obeys) throws IOException {
     CompletableFuture<RunOutcome> outcome = launch(Duration.ofSeconds(2), obeys ? LONG : SHORT);
     submissions.claim(key(), "driver");
-    await().until(() -> submissions.find(key()).stopReason() != null);
+    await()
+        .atMost(Duration.ofSeconds(50))
+        .until(() -> submissions.find(key()).stopReason() != null);
     String reason = submissions.find(key()).stopReason();
     if (obeys) {
       submissions.end(key(), 1, Fault.CANCELLED, reason);

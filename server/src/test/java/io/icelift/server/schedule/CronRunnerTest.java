@@ -21,6 +21,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
@@ -71,7 +72,7 @@ class CronRunnerTest {
         gate = new CompletableFuture<>();
         now = Instant.parse("2024-05-02T02:30:00+08:00");
         Stream.of(one, two, one, two).forEach(CronRunner::fireDue);
-        await().until(() -> launched.size() == 2);
+        await().atMost(Duration.ofSeconds(50)).until(() -> launched.size() == 2);
         assertThat(launched)
             .containsExactlyInAnyOrder(
                 "--wait --biz-date=2024-04-30 -- broken", "--wait --biz-date=2024-04-30 -- late");

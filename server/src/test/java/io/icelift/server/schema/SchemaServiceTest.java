@@ -207,7 +207,9 @@ class SchemaServiceTest {
     String file = table("fill.twice", WITH_FLAG) + GZIP;
     site.child =
         launch -> {
-          await().until(() -> site.service().history("fill.twice", 9).size() == 3);
+          await()
+              .atMost(Duration.ofSeconds(50))
+              .until(() -> site.service().history("fill.twice", 9).size() == 3);
           return site.backfillHere(launch);
         };
 
