@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** How far a source has got: the facts from which the next watermark follows. */
 public sealed interface Observation {
-  /** The largest value in the window; for dates and times, the largest not beyond the clock. */
+  /** The largest value in the window; but for times beyond the clock and outlying integers. */
   @Nullable Mark largest();
 
   /** The largest value in the window, whatever the clock says. */

@@ -13,6 +13,7 @@ import io.icelift.jdbc.dialect.OpenWrites;
 import io.icelift.jdbc.dialect.Queries;
 import io.icelift.jdbc.value.InvalidValue;
 import io.icelift.watermark.Mark;
+import io.icelift.watermark.Outliers;
 import io.icelift.watermark.Watermark;
 import io.icelift.watermark.Window;
 import java.sql.SQLException;
@@ -88,6 +89,11 @@ final class Observer {
         largest = largestValid(queries, table, column, tests).value();
       }
     }
+    // Only the databases that are split are known to take a LIMIT.
+    if (dialect.splitting() != Dialect.Splitting.NONE
+        && Outliers.arePossible(largest, previous, ofAll.rows())) {
+      largest = Outliers.largestOther(largestIntegers(queries, table, column, tests), previous);
+    }
     // An integer watermark moves on only when nothing is open, which no earlier look can show.
     boolean needsCertainty =
         largest != null
@@ -102,6 +108,24 @@ final class Observer {
             writes.clock(),
             table.info().writtenElsewhere() ? null : writes.oldest()),
         ofAll.rows());
+  }
+
+  private List<Mark> largestIntegers(
+      Queries queries, MappedTable table, MappedColumn column, List<String> tests)
+      throws SQLException {
+    String value = column.mapping().sql();
+    List<String> valid = new ArrayList<>(tests);
+    valid.add(value + " IS NOT NULL");
+    column.invalidTest().ifPresent(test -> valid.add("NOT (" + test + ")"));
+    return queries.list(
+        "SELECT "
+            + value
+            + " FROM "
+            + table.info().sql()
+            + Filters.where(valid)
+            + " ORDER BY 1 DESC LIMIT "
+            + Outliers.LOOKED_AT,
+        row -> Mark.of(Mark.Kind.INTEGER, row.getBigDecimal(1)));
   }
 
   /** Tries without the test for invalid values first, because it defeats an index. */

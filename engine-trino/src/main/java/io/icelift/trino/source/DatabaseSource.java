@@ -15,6 +15,7 @@ import io.icelift.sql.SqlSyntax;
 import io.icelift.trino.sql.Session;
 import io.icelift.trino.sql.Sql;
 import io.icelift.watermark.Mark;
+import io.icelift.watermark.Outliers;
 import io.icelift.watermark.Watermark;
 import io.icelift.watermark.Window;
 import java.time.Duration;
@@ -226,11 +227,28 @@ public final class DatabaseSource implements TrinoSource {
         largest = largest(read, tests).value();
       }
     }
+    if (Outliers.arePossible(largest, previous, 0)) {
+      largest = Outliers.largestOther(largestIntegers(read, tests), previous);
+    }
     if (largest == null && (previous == null || previous.largest() == null)) {
       return new Observation.Database(null, ofAll.value(), ofAll.clock(), Duration.ZERO);
     }
     Database.Look look = database.openTransactions(tableSql());
     return new Observation.Database(largest, ofAll.value(), look.clock(), look.oldest());
+  }
+
+  private List<Mark> largestIntegers(Read read, List<String> tests) {
+    String query =
+        "SELECT %s AS icelift_value FROM %s WHERE %s ORDER BY %s DESC LIMIT %d"
+            .formatted(send(read), tableSql(), Sql.all(tests), quoted(read), Outliers.LOOKED_AT);
+    String value = read.carrier().receive().apply("icelift_value");
+    return database
+        .session()
+        .list(
+            "read " + description.name(),
+            "SELECT %s FROM %s ORDER BY %s DESC"
+                .formatted(Sql.markText(value, Mark.Kind.INTEGER), database.relation(query), value),
+            row -> requireNonNull(Sql.mark(row.getString(1), Mark.Kind.INTEGER)));
   }
 
   private Largest largest(Read read, List<String> tests) {
