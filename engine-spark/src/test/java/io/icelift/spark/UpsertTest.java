@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class UpsertTest extends LoadTestBase {
@@ -406,5 +407,30 @@ class UpsertTest extends LoadTestBase {
     LoadResult result = job.run();
     assertThat(List.of(result.rowsRead(), result.rowsWritten())).containsExactly(23L, 1L);
     assertEqualsSource(job, "t", "id, body");
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"MYSQL", "POSTGRESQL", "H2"})
+  void outlyingIntegersDoNotCarryTheWatermarkAway(Server server) {
+    Job job = orders(server).incr("id").option("lookback", "0s");
+    source.execute(
+        "INSERT INTO orders VALUES (1, 'a', NULL), (999999998, 'test', NULL), (999999999, 'test', NULL)");
+    job.run();
+    source.execute("INSERT INTO orders VALUES (2, 'b', NULL), (88888, 'test', NULL)");
+    job.run();
+    source.execute("INSERT INTO orders VALUES (3, 'c', NULL)");
+    job.run();
+    assertEqualsSource(job, "orders", "id, status");
+    assertThat(job.watermark().orElseThrow().largest()).hasToString("3");
+  }
+
+  @Test
+  void aRowWhoseIncrFieldBecomesNullIsNoOlderVersionOfItself() {
+    Job job = orders(Server.H2).incr("ts").set("key_fields", "status");
+    source.execute("INSERT INTO orders VALUES (1, 'a', " + at("10:00:00") + ")");
+    job.run();
+    source.execute("UPDATE orders SET ts = NULL");
+    job.run();
+    assertThat(job.rows("id, ts")).containsExactly("1|NULL");
   }
 }

@@ -40,6 +40,7 @@ public final class Merge {
   private final Bytes packed = new Bytes();
   private final Comparator<StructLike> byVersion;
   private final Comparator<StructLike> byIncr;
+  private final Comparator<StructLike> bySourceKey;
   private final MessageDigest digest = Entry.newDigest();
   private final Map<Entry, Candidate> candidates = new LinkedHashMap<>();
   private final Map<Integer, LongStream.Builder> deleted = new TreeMap<>();
@@ -68,6 +69,7 @@ public final class Merge {
     this.compared = new RowCodec(rules.columns(), rules.compared());
     this.byVersion = order(rules.columns(), rules.version());
     this.byIncr = order(rules.columns(), rules.incr());
+    this.bySourceKey = order(rules.columns(), rules.sourceKey());
   }
 
   /**
@@ -236,8 +238,13 @@ public final class Merge {
     }
     StructLike incomingRow = rowOf(incoming);
     boolean undated = byIncr.compare(incomingRow, newRow()) == 0;
+    StructLike held = trackedOf(row);
+    // What the source gives for a row is that row's present state, however it is dated.
+    boolean sameRow =
+        undated && !rules.sourceKey().isEmpty() && bySourceKey.compare(held, incomingRow) == 0;
     return (undated || rules.newerRow() == MergeRules.NewerRow.ALWAYS)
-        && byIncr.compare(trackedOf(row), incomingRow) > 0;
+        && !sameRow
+        && byIncr.compare(held, incomingRow) > 0;
   }
 
   private void write(Consumer<StructLike> written) {

@@ -110,7 +110,15 @@ public record MergeRules(
 
   /** What a target row's entry has beside its key. */
   List<String> tracked() {
-    return Stream.concat(incr().stream(), Stream.ofNullable(shardColumn)).toList();
+    return Stream.of(incr(), sourceKey(), Stream.ofNullable(shardColumn).toList())
+        .flatMap(List::stream)
+        .distinct()
+        .toList();
+  }
+
+  /** What tells that two versions are one row of the source. Empty where nothing does, or need. */
+  List<String> sourceKey() {
+    return newerRow == NewerRow.NEVER ? List.of() : version.subList(1, version.size());
   }
 
   /** The columns in which a row must differ to count as changed. */
