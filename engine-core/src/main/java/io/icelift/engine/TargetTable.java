@@ -3,6 +3,7 @@ package io.icelift.engine;
 import io.icelift.config.TableName;
 import io.icelift.config.TaskKey;
 import io.icelift.error.IceliftException;
+import java.util.List;
 import org.apache.iceberg.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +29,11 @@ public interface TargetTable {
   /** Whether it has the state of another sub-task, of whichever main task. */
   default boolean isLoadedByOthers(TaskKey task) {
     return false;
+  }
+
+  /** Every sub-task's state that the table has, also under codes that no row has any more. */
+  default List<LoadState> states() {
+    return List.of();
   }
 
   /** Stores a state without touching a row. */

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
@@ -35,8 +36,10 @@ record EarlierRows(
   /** Gives what an operator should know, or throws. */
   List<String> check(WriteMode mode) {
     LoadState.Definition before = last == null ? null : last.definition();
+    if (Dates.standsForOneDate(input, mode) && !run.force()) {
+      refuseOlderDate(before == null ? dateOfPredecessors() : before.bizDate());
+    }
     if (before != null) {
-      refuseOlderDate(before.bizDate(), mode);
       refuseLostShards(before.shards().keySet());
     }
     Schema columns = target.schema();
@@ -92,11 +95,22 @@ record EarlierRows(
         + " keep the values that they had. Aging with retain_snapshots removes old snapshots.";
   }
 
-  private void refuseOlderDate(@Nullable LocalDate held, WriteMode mode) {
-    if (held != null
-        && run.bizDate().isBefore(held)
-        && !run.force()
-        && Dates.standsForOneDate(input, mode)) {
+  /**
+   * A sub-task that was renamed, or moved to another main task, has left its date under its old
+   * code.
+   */
+  private @Nullable LocalDate dateOfPredecessors() {
+    return holdsUnknownRows
+        ? target.states().stream()
+            .flatMap(state -> Stream.ofNullable(state.definition()))
+            .flatMap(definition -> Stream.ofNullable(definition.bizDate()))
+            .max(LocalDate::compareTo)
+            .orElse(null)
+        : null;
+  }
+
+  private void refuseOlderDate(@Nullable LocalDate held) {
+    if (held != null && run.bizDate().isBefore(held)) {
       throw new IceliftException(
           Fault.CONFIG,
           target.name()

@@ -80,7 +80,20 @@ public record KeptStates(
 
   /** What the sub-task's last load left, on whichever engine. */
   public @Nullable LoadState of(TaskKey task) {
-    String property = propertyOf(task);
+    return of(propertyOf(task));
+  }
+
+  /** That of every sub-task. */
+  public List<LoadState> all() {
+    return Stream.concat(
+            history.properties().keySet().stream(), ledger.stream().map(LedgerEntry::property))
+        .filter(property -> property.startsWith(PREFIX))
+        .distinct()
+        .flatMap(property -> Stream.ofNullable(of(property)))
+        .toList();
+  }
+
+  private @Nullable LoadState of(String property) {
     StateFormat.Stored inTable = inTable(property);
     for (TableHistory.Commit commit : history.trail()) {
       if (inTable != null && Objects.equals(inTable.snapshotId(), commit.id())) {

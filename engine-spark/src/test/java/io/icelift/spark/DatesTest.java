@@ -82,6 +82,8 @@ class DatesTest extends LoadTestBase {
 
     assertFails(Fault.CONFIG, job.on("2024-03-01")::run)
         .hasMessageContaining("holds biz_date 2024-03-02");
+    assertFails(Fault.CONFIG, job.set("sub_code", "renamed")::run)
+        .hasMessageContaining("holds biz_date 2024-03-02");
     assertThat(job.rows("id")).hasSize(2);
     job.forced();
     assertThat(job.rows("id")).hasSize(1);

@@ -145,6 +145,11 @@ public final class LakeTarget implements TargetTable {
             key -> key.startsWith(KeptStates.PREFIX) && !key.equals(KeptStates.propertyOf(task)));
   }
 
+  @Override
+  public List<LoadState> states() {
+    return existing == null ? List.of() : StoredStates.kept(table(), entries()).all();
+  }
+
   /** Makes this target go by what Trino has loaded and aged, too. */
   public LakeTarget consulting(@Nullable Ledger trino) {
     ledger = trino;

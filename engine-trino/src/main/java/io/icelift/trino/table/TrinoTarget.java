@@ -112,6 +112,11 @@ public final class TrinoTarget implements TargetTable {
   }
 
   @Override
+  public List<LoadState> states() {
+    return kept.all();
+  }
+
+  @Override
   public void saveState(TaskKey task, LoadState state) {
     keep(KeptStates.propertyOf(task), StateFormat.write(state, UUID.randomUUID().toString(), null));
   }
