@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import io.icelift.config.TableName;
 import io.icelift.error.Fault;
+import io.icelift.lake.Catalogs;
 import io.icelift.lake.MaintainedTable;
 import io.icelift.lake.write.TargetRows;
 import io.icelift.load.SessionResults;
@@ -18,8 +19,12 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.HasTableOperations;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -257,6 +262,60 @@ class AgingFilesTest extends AgingTestBase {
     SessionResults aged = original.on(TestLake.nextRun()).process();
     assertThat(copy.rows("id")).hasSize(4);
     assertThat(resultOf(Action.EXPIRE_SNAPSHOTS, aged).note()).contains("backup");
+  }
+
+  @Test
+  void aCopyInAnotherCatalogKeepsItsFilesButASecondNameForTheCatalogIsNone() {
+    source = Server.H2.newDatabase();
+    String warehouse = TestLake.WAREHOUSE.resolve(source.name()).toString();
+    Map<String, String> files = Map.of("type", "hadoop", "warehouse", warehouse);
+    Map<String, Map<String, String>> definitions =
+        Map.of(
+            "files",
+            files,
+            "alias",
+            files,
+            "next",
+            Map.of(
+                "type",
+                "jdbc",
+                "uri",
+                "jdbc:h2:mem:next;DB_CLOSE_DELAY=-1;DATABASE_TO_LOWER=TRUE",
+                "warehouse",
+                warehouse));
+    try (Catalogs catalogs =
+        new Catalogs(definitions, Configuration::new, getClass().getClassLoader())) {
+      TableIdentifier name = TableIdentifier.of("ods", "t");
+      Table table =
+          catalogs
+              .get("files")
+              .createTable(
+                  name, new Schema(Types.NestedField.optional(1, "id", Types.IntegerType.get())));
+      Job aging =
+          new Job(source, "t")
+              .aging()
+              .set("target_table", "files.ods.t")
+              .option("retain_snapshots", "0s")
+              .option("orphan_age", "never");
+      table.newAppend().commit();
+      table.newAppend().commit();
+      assertThat(
+              resultOf(Action.EXPIRE_SNAPSHOTS, aging.on(TestLake.nextRun(definitions)).process())
+                  .snapshots())
+          .isEqualTo(1);
+
+      Catalogs.createNamespace(catalogs.get("next"), new TableName("next", List.of("ods"), "t"));
+      catalogs
+          .get("next")
+          .registerTable(
+              name, ((HasTableOperations) table).operations().refresh().metadataFileLocation());
+      table.newAppend().commit();
+      assertThat(
+              resultOf(Action.EXPIRE_SNAPSHOTS, aging.on(TestLake.nextRun(definitions)).process())
+                  .note())
+          .contains("next.ods.t");
+      assertThat(catalogs.get("next").loadTable(name).newScan().planFiles()).isEmpty();
+    }
   }
 
   @Test

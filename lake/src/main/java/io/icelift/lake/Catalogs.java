@@ -37,7 +37,7 @@ public final class Catalogs implements AutoCloseable {
   private final Supplier<Configuration> hadoop;
   private final ClassLoader drivers;
   private final Map<String, Catalog> opened = new ConcurrentHashMap<>();
-  private final Neighbours neighbours = new Neighbours();
+  private final Neighbours neighbours = new Neighbours(this);
 
   /** Takes Iceberg's own properties for each catalog name. */
   public Catalogs(

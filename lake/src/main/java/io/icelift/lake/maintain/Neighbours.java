@@ -2,6 +2,7 @@ package io.icelift.lake.maintain;
 
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
+import io.icelift.lake.Catalogs;
 import io.icelift.lake.LakeFailures;
 import io.icelift.lake.MaintainedTable;
 import java.util.ArrayDeque;
@@ -26,33 +27,53 @@ import org.slf4j.LoggerFactory;
 public final class Neighbours {
   private static final Logger LOG = LoggerFactory.getLogger(Neighbours.class);
 
+  private final Catalogs catalogs;
   private final Map<String, List<Neighbour>> byCatalog = new ConcurrentHashMap<>();
 
-  /** A table, and the folders into which it writes. */
-  record Neighbour(TableIdentifier name, String uuid, List<String> folders) {}
-
-  /** The other tables of a table's catalog. */
-  Stream<Neighbour> of(MaintainedTable table) {
-    String own = table.name().identifier().toString();
-    return byCatalog.computeIfAbsent(table.name().catalog(), name -> read(table.catalog())).stream()
-        .filter(
-            other ->
-                !(other.name().toString().equalsIgnoreCase(own)
-                    && other.uuid().equals(String.valueOf(table.metadata().uuid()))));
+  public Neighbours(Catalogs catalogs) {
+    this.catalogs = catalogs;
   }
 
-  private static List<Neighbour> read(Catalog catalog) {
+  /** A table, and the folders into which it writes. */
+  record Neighbour(String catalog, TableIdentifier name, String uuid, List<String> folders) {
+    @Override
+    public String toString() {
+      return catalog + "." + name;
+    }
+  }
+
+  /** The other tables, of all catalogs. */
+  Stream<Neighbour> of(MaintainedTable table) {
+    return catalogs.names().stream()
+        .sorted()
+        .flatMap(name -> byCatalog.computeIfAbsent(name, this::read).stream())
+        .filter(other -> !isItself(other, table));
+  }
+
+  /** Two names may stand for one catalog. Unlike a copy, it then follows the table's commits. */
+  private boolean isItself(Neighbour other, MaintainedTable table) {
+    return other.name().toString().equalsIgnoreCase(table.name().identifier().toString())
+        && other.uuid().equals(String.valueOf(table.metadata().uuid()))
+        && (other.catalog().equals(table.name().catalog())
+            || Place.of(
+                    metadataOf(catalogs.get(other.catalog()), other.name()).metadataFileLocation())
+                .equals(Place.of(table.reloaded().metadata().metadataFileLocation())));
+  }
+
+  private List<Neighbour> read(String catalogName) {
     List<Neighbour> tables = new ArrayList<>();
     Deque<Namespace> pending = new ArrayDeque<>();
-    unlessClosed(catalog.name(), () -> pending.addAll(children(catalog, Namespace.empty())));
+    unlessClosed(
+        catalogName, () -> pending.addAll(children(catalogs.get(catalogName), Namespace.empty())));
     while (!pending.isEmpty()) {
+      Catalog catalog = catalogs.get(catalogName);
       Namespace namespace = pending.remove();
       unlessClosed(
           namespace,
           () -> {
             catalog
                 .listTables(namespace)
-                .forEach(name -> unlessClosed(name, () -> tables.add(describe(catalog, name))));
+                .forEach(name -> unlessClosed(name, () -> tables.add(describe(catalogName, name))));
             pending.addAll(children(catalog, namespace));
           });
     }
@@ -67,9 +88,14 @@ public final class Neighbours {
         : List.of();
   }
 
-  private static Neighbour describe(Catalog catalog, TableIdentifier name) {
-    TableMetadata table = ((HasTableOperations) catalog.loadTable(name)).operations().current();
+  private static TableMetadata metadataOf(Catalog catalog, TableIdentifier name) {
+    return ((HasTableOperations) catalog.loadTable(name)).operations().current();
+  }
+
+  private Neighbour describe(String catalog, TableIdentifier name) {
+    TableMetadata table = metadataOf(catalogs.get(catalog), name);
     return new Neighbour(
+        catalog,
         name,
         String.valueOf(table.uuid()),
         Stream.of(

@@ -123,9 +123,7 @@ public final class OrphanRemoval {
                           + " overlaps with "
                           + folder
                           + ", where "
-                          + target.name().catalog()
-                          + "."
-                          + other.name()
+                          + other
                           + " keeps its files. Move one of the tables, or set the option orphan_age: never.");
                 }
               }

@@ -101,7 +101,7 @@ public final class SnapshotExpiry {
         return MaintenanceResult.nothing(target.name(), ACTION, permit.dryRun())
             .withNote(
                 "No snapshot was expired, as "
-                    + copy.get().name()
+                    + copy.get()
                     + " is registered with the same files. Drop one of the two, without PURGE.");
       }
     }
