@@ -10,6 +10,8 @@ import io.icelift.engine.Matching;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.error.Problem;
+import io.icelift.sql.Statement;
+import io.icelift.trino.table.Aging;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -49,7 +51,31 @@ final class Limits {
               String.join(", ", config.options().tableProperties().keySet()),
               "Trino cannot set these. Remove the option" + OR_SPARK));
     }
+    if (config.customSql() instanceof CustomSql.Statements script) {
+      script.statements().stream()
+          .filter(Limits::keepsLastSnapshots)
+          .forEach(sql -> problems.add(new Problem("custom_sql", sql, Aging.NO_RETAIN_LAST)));
+    }
     return problems;
+  }
+
+  private static boolean keepsLastSnapshots(String sql) {
+    try {
+      if (Statement.of(sql) instanceof Statement.Call call
+          && call.procedure()
+              .get(call.procedure().size() - 1)
+              .equalsIgnoreCase("expire_snapshots")) {
+        for (int i = 0; i < call.arguments().size(); i++) {
+          Statement.Argument argument = call.arguments().get(i);
+          if (argument.name() == null ? i == 2 : "retain_last".equals(argument.name())) {
+            return argument.sql().matches("[2-9]|\\d{2,}");
+          }
+        }
+      }
+      return false;
+    } catch (IllegalArgumentException forItsProcessorToReport) {
+      return false;
+    }
   }
 
   /** Spark tells sub-tasks' rows apart by their files' names, which Trino chooses itself. */

@@ -39,6 +39,15 @@ class TrinoEngineTest extends SiteTestBase {
     rows.put(
         "no MySQL or PostgreSQL catalog of this name. Did you mean 'shop'?",
         List.of("source_table", "t", "source_db", "shp"));
+    rows.put(
+        "3)': Trino expires snapshots by age alone",
+        List.of(
+            "processor",
+            "Aging",
+            "target_table",
+            "",
+            "custom_sql",
+            "CALL expire_snapshots('a.b.c', NULL, 3)"));
     rows.put("a load reads one table", List.of("source_table", "t_[0-3]"));
     rows.put("write Trino's SQL", List.of("custom_sql", "CREATE TABLE ~.t (id INT) USING iceberg"));
     rows.put(

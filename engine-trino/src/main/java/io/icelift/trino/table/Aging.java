@@ -41,6 +41,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Maintenance of one table, by Trino's own statements. */
 public final class Aging {
+  public static final String NO_RETAIN_LAST =
+      "Trino expires snapshots by age alone. Remove retain_last, or use engine_type SPARK.";
+
   private static final int SMALL_FILES = 5;
   private static final long SMALL_BYTES = 32 << 20;
 
@@ -285,9 +288,7 @@ public final class Aging {
 
   private MaintenanceResult expire(Maintenance.ExpireSnapshots rule) {
     if (rule.retainLast() != null && rule.retainLast() > 1) {
-      throw new IceliftException(
-          Fault.CONFIG,
-          "Trino expires snapshots by age alone. Remove retain_last, or use engine_type SPARK.");
+      throw new IceliftException(Fault.CONFIG, NO_RETAIN_LAST);
     }
     if (!mayDeleteFiles()) {
       return result(Action.EXPIRE_SNAPSHOTS, 0, 0, "Its snapshots stay, as gc.enabled is false.");
