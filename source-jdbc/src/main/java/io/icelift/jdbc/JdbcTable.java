@@ -137,7 +137,7 @@ public final class JdbcTable implements SourceTable {
         snapshot);
   }
 
-  /** At one fixed offset, a condition on instants is an hour out for half of the year. */
+  /** At one fixed offset, a condition on instants is an hour out for the dates that had another. */
   private void refuseWrongOffsets(@Nullable String condition) {
     if (condition == null || !dialect.missesClockChanges()) {
       return;
@@ -151,7 +151,7 @@ public final class JdbcTable implements SourceTable {
                 condition,
                 "compares the TIMESTAMP column "
                     + column.name()
-                    + ", which MySQL cannot be relied on to do in a zone with daylight saving time. Write it as a query: SELECT * FROM ${source} WHERE ...")
+                    + ", which MySQL cannot be relied on to do in a zone that has changed its clocks since 2000. Write it as a query: SELECT * FROM ${source} WHERE ...")
             .failure();
       }
     }

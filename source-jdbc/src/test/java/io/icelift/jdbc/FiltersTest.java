@@ -22,6 +22,7 @@ import org.apache.iceberg.expressions.Expressions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FiltersTest {
   private static Fixture fixture(Server server) {
@@ -118,12 +119,13 @@ class FiltersTest {
     }
   }
 
-  @Test
-  void mySqlRefusesToCompareInstantsInAZoneWithDaylightSaving() {
+  @ParameterizedTest
+  @ValueSource(strings = {"Europe/Berlin", "America/Sao_Paulo"})
+  void mySqlRefusesToCompareInstantsInAZoneThatHasChangedItsClocks(String zone) {
     try (Fixture fixture = fixture(Server.MYSQL)) {
       fixture.connect(
           datasource(fixture.database.url(), fixture.database.user(), "", 1, Duration.ofSeconds(9)),
-          ZoneId.of("Europe/Berlin"));
+          ZoneId.of(zone));
       JdbcTable table = fixture.open("t");
       assertThat(read(table, where("s = 'a'", "id"))).containsExactly("1");
       assertThat(failure(Fault.CONFIG, () -> read(table, where("ts > '2024-05-01'", "id"))))

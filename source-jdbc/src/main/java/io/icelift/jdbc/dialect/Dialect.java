@@ -20,7 +20,7 @@ public interface Dialect extends Serializable {
     if (SqlSyntax.ofJdbcUrl(url) == SqlSyntax.MYSQL) {
       return new MySqlDialect(
           businessZone.getRules().getOffset(Instant.now()),
-          businessZone.getRules().nextTransition(Instant.now()) != null,
+          businessZone.getRules().nextTransition(Instant.parse("2000-01-01T00:00:00Z")) != null,
           url.startsWith("jdbc:mariadb:"));
     }
     if (url.startsWith("jdbc:postgresql:")) {
@@ -44,7 +44,9 @@ public interface Dialect extends Serializable {
     statement.cancel();
   }
 
-  /** Whether connections keep to one offset although the business zone changes its clocks. */
+  /**
+   * Whether connections keep to one offset although the business zone has had others since 2000.
+   */
   default boolean missesClockChanges() {
     return false;
   }
