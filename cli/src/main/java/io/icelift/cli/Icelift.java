@@ -19,32 +19,34 @@ public final class Icelift {
 
   static int run(Console console, String... arguments) {
     Invocation invocation = new Invocation(Host.STANDALONE, console);
-    CommandLine commands =
-        invocation
-            .commandLine(new Icelift())
-            .addSubcommand(ConfigCommand.of(invocation))
-            .addSubcommand(DatasourceCommand.of(invocation))
-            .addSubcommand(new DemoCommand(invocation))
-            .addSubcommand(new InitCommand(invocation))
-            .addSubcommand(new OnboardCommand(invocation))
-            .addSubcommand(new PlanCommand(invocation))
-            .addSubcommand(new TryCommand(invocation))
-            .addSubcommand(new ReconcileCommand(invocation))
-            .addSubcommand(new RunCommand(invocation))
-            .addSubcommand(new RunsCommand(invocation))
-            .addSubcommand(new LineageCommand(invocation))
-            .addSubcommand(SchemaCommand.of(invocation))
-            .addSubcommand(ServeCommand.of(invocation))
-            .addSubcommand(new UndoCommand(invocation))
-            .addSubcommand(WatchCommand.of(invocation))
-            .addSubcommand(
-                // A query may open with a "--" comment.
-                new CommandLine(new SqlCommand(invocation))
-                    .setUnmatchedOptionsArePositionalParams(true))
-            .addSubcommand(
-                new CommandLine(new WatermarkCommand())
-                    .addSubcommand(new WatermarkShowCommand(invocation))
-                    .addSubcommand(new WatermarkSetCommand(invocation)));
-    return invocation.execute(commands, arguments);
+    return invocation.execute(commands(invocation), arguments);
+  }
+
+  static CommandLine commands(Invocation invocation) {
+    return invocation
+        .commandLine(new Icelift())
+        .addSubcommand(ConfigCommand.of(invocation))
+        .addSubcommand(DatasourceCommand.of(invocation))
+        .addSubcommand(new DemoCommand(invocation))
+        .addSubcommand(new InitCommand(invocation))
+        .addSubcommand(new OnboardCommand(invocation))
+        .addSubcommand(new PlanCommand(invocation))
+        .addSubcommand(new TryCommand(invocation))
+        .addSubcommand(new ReconcileCommand(invocation))
+        .addSubcommand(new RunCommand(invocation))
+        .addSubcommand(new RunsCommand(invocation))
+        .addSubcommand(new LineageCommand(invocation))
+        .addSubcommand(SchemaCommand.of(invocation))
+        .addSubcommand(ServeCommand.of(invocation))
+        .addSubcommand(new UndoCommand(invocation))
+        .addSubcommand(WatchCommand.of(invocation))
+        .addSubcommand(
+            // A query may open with a "--" comment.
+            new CommandLine(new SqlCommand(invocation))
+                .setUnmatchedOptionsArePositionalParams(true))
+        .addSubcommand(
+            new CommandLine(new WatermarkCommand())
+                .addSubcommand(new WatermarkShowCommand(invocation))
+                .addSubcommand(new WatermarkSetCommand(invocation)));
   }
 }

@@ -21,7 +21,7 @@ import java.util.function.Function;
 public final class Datasources {
   private static final int DEFAULT_MAX_CONNECTIONS = 8;
   private static final Duration DEFAULT_READ_TIMEOUT = Duration.ofMinutes(10);
-  private static final Set<String> OPTION_KEYS =
+  public static final Set<String> OPTION_KEYS =
       Set.of("driver", "properties", "read_timeout", "max_rows_per_second");
 
   private final Map<String, DatasourceRow> rows = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
