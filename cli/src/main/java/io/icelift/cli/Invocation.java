@@ -10,7 +10,6 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -135,8 +134,8 @@ final class Invocation {
       return 0;
     }
     if (version) {
-      String number = Invocation.class.getPackage().getImplementationVersion();
-      console.print("icelift " + Objects.requireNonNullElse(number, "(not packaged)"));
+      Version build = Version.ofThisProcess();
+      print(build, build::toString);
       return 0;
     }
     if (!(chosen.<Object>getCommand() instanceof Action action)) {

@@ -23,6 +23,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Finds and reads {@code icelift.yaml}. Every failure is a {@link Fault#USAGE}. */
@@ -66,6 +68,19 @@ public final class SettingsFile {
 
   /** Reads a file, and has the secrets in it masked in all later output. */
   public static Settings parse(Path file) {
+    return parse(
+        file,
+        (section, refusal) -> {
+          throw refusal;
+        });
+  }
+
+  /**
+   * Goes on past the sections that are wrong, as if they were not there.
+   *
+   * @param refused is told each one's key, and its first mistake
+   */
+  public static Settings parse(Path file, BiConsumer<String, IceliftException> refused) {
     Setting root =
         Setting.read(file)
             .allowing(
@@ -80,24 +95,41 @@ public final class SettingsFile {
                 "alerts",
                 "lineage",
                 "server");
-    Map<String, Map<String, String>> catalogs = new LinkedHashMap<>();
-    root.get("catalogs")
-        .entries()
-        .forEach((name, catalog) -> catalogs.put(name, catalog(name, catalog)));
     Path base = requireNonNull(file.toAbsolutePath().getParent());
+    Sections sections = new Sections(root, refused);
     return new Settings(
         file.toAbsolutePath(),
-        configDb(root.get("config_db").allowing("url", "user", "password")),
-        zone(root.get("timezone")),
-        catalogs,
-        spark(root.get("spark").allowing("home", "master", "deploy_mode", "conf"), base),
-        jars(root.get("jars"), base),
-        TrinoSettings.parse(root.get("trino")),
-        kerberos(root.get("kerberos").allowing("principal", "keytab"), base),
-        WatchSettings.parse(root.get("watch"), base),
-        webhook(root.get("alerts").allowing("webhook").get("webhook")),
-        ServerSettings.parse(root.get("server")),
-        LineageSettings.parse(root.get("lineage"), base));
+        sections.read(
+            "config_db", SettingsFile::configDb, unused -> new Settings.ConfigDb("", null, null)),
+        sections.read("timezone", SettingsFile::zone),
+        sections.read("catalogs", SettingsFile::catalogs),
+        sections.read(
+            "spark", it -> spark(it.allowing("home", "master", "deploy_mode", "conf"), base)),
+        sections.read("jars", it -> jars(it, base)),
+        sections.<@Nullable TrinoSettings>read("trino", TrinoSettings::parse),
+        sections.<Settings.@Nullable Kerberos>read(
+            "kerberos", it -> kerberos(it.allowing("principal", "keytab"), base)),
+        sections.read("watch", it -> WatchSettings.parse(it, base)),
+        sections.<@Nullable URI>read(
+            "alerts", it -> webhook(it.allowing("webhook").get("webhook"))),
+        sections.read("server", ServerSettings::parse),
+        sections.read("lineage", it -> LineageSettings.parse(it, base)));
+  }
+
+  private record Sections(Setting root, BiConsumer<String, IceliftException> refused) {
+    <T extends @Nullable Object> T read(String name, Function<Setting, T> parser) {
+      return read(name, parser, parser);
+    }
+
+    <T extends @Nullable Object> T read(
+        String name, Function<Setting, T> parser, Function<Setting, T> ofNothing) {
+      try {
+        return parser.apply(root.get(name));
+      } catch (IceliftException e) {
+        refused.accept(name, e);
+        return ofNothing.apply(root.get("no such section"));
+      }
+    }
   }
 
   private static Path existing(Path file, String namedBy) {
@@ -110,6 +142,7 @@ public final class SettingsFile {
   }
 
   private static Settings.ConfigDb configDb(Setting database) {
+    database.allowing("url", "user", "password");
     String url = Cells.text(database.get("url").text());
     if (url == null || !url.startsWith("jdbc:")) {
       throw database.get("url").refusal("give a JDBC URL, such as jdbc:mysql://host:3306/etl.");
@@ -177,6 +210,12 @@ public final class SettingsFile {
               + "' is not a time zone such as Asia/Shanghai, UTC or +08:00. "
               + Suggestions.forName(requireNonNull(name), ZoneId.getAvailableZoneIds()));
     }
+  }
+
+  private static Map<String, Map<String, String>> catalogs(Setting section) {
+    Map<String, Map<String, String>> catalogs = new LinkedHashMap<>();
+    section.entries().forEach((name, catalog) -> catalogs.put(name, catalog(name, catalog)));
+    return catalogs;
   }
 
   private static Map<String, String> catalog(String name, Setting catalog) {

@@ -6,8 +6,10 @@ import io.icelift.jdbc.connect.ConnectionPool;
 import io.icelift.jdbc.connect.Endpoint;
 import io.icelift.jdbc.dialect.Dialect;
 import io.icelift.jdbc.dialect.Outlines;
+import io.icelift.jdbc.dialect.Queries;
 import io.icelift.jdbc.dialect.TableOutline;
 import java.sql.DatabaseMetaData;
+import java.sql.SQLException;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.function.Predicate;
@@ -30,13 +32,16 @@ public final class SourceSurvey {
     return ask(
         datasource,
         dialect,
-        queries -> {
-          DatabaseMetaData metadata = queries.connection().getMetaData();
-          return new Server(
-              metadata.getDatabaseProductName() + " " + metadata.getDatabaseProductVersion(),
-              dialect.catalog().list(queries, null).size(),
-              dialect.openWrites(queries).oldest() != null);
-        });
+        queries ->
+            new Server(
+                product(queries),
+                dialect.catalog().list(queries, null).size(),
+                dialect.openWrites(queries).oldest() != null));
+  }
+
+  static String product(Queries queries) throws SQLException {
+    DatabaseMetaData metadata = queries.connection().getMetaData();
+    return metadata.getDatabaseProductName() + " " + metadata.getDatabaseProductVersion();
   }
 
   /** See {@link Outlines#of}. */

@@ -68,7 +68,7 @@ record H2Dialect(ZoneId zone) implements Dialect {
           Instant clock = requireNonNull(OpenWrites.instant(row, 1));
           return row.getBoolean(3)
               ? OpenWrites.since(clock, OpenWrites.instant(row, 2))
-              : new OpenWrites(clock, null);
+              : OpenWrites.hidden(clock, OpenWrites.Obstacle.PRIVILEGE);
         });
   }
 

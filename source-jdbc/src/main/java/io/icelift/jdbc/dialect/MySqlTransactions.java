@@ -66,7 +66,7 @@ final class MySqlTransactions {
                     row.getBigDecimal(3)));
     Instant clock = statements.clock();
     if (statements.replica()) {
-      return new OpenWrites(clock, null);
+      return OpenWrites.hidden(clock, OpenWrites.Obstacle.REPLICA);
     }
     queries.execute("START TRANSACTION WITH CONSISTENT SNAPSHOT");
     OpenWrites seen;
@@ -80,7 +80,7 @@ final class MySqlTransactions {
       if (e.getErrorCode() != NEEDS_PROCESS_PRIVILEGE) {
         throw e;
       }
-      seen = new OpenWrites(clock, null);
+      seen = OpenWrites.hidden(clock, OpenWrites.Obstacle.PRIVILEGE);
     }
     queries.execute("COMMIT");
     return seen;

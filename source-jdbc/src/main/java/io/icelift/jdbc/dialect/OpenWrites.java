@@ -16,9 +16,26 @@ import org.jspecify.annotations.Nullable;
  * @param clock the server's time as the look began
  * @param oldest no open transaction that may write began longer than this before the clock. Zero if
  *     there is none; null if they cannot be seen.
+ * @param obstacle why they cannot, where the database tells
  */
-public record OpenWrites(Instant clock, @Nullable Duration oldest) {
+public record OpenWrites(Instant clock, @Nullable Duration oldest, @Nullable Obstacle obstacle) {
   private static final Duration LEAST_AGE = Duration.ofMillis(1);
+
+  public enum Obstacle {
+    /** The transactions are another server's. */
+    REPLICA,
+    PRIVILEGE,
+    /** PostgreSQL's track_activities is off. */
+    UNTRACKED
+  }
+
+  public OpenWrites(Instant clock, @Nullable Duration oldest) {
+    this(clock, oldest, null);
+  }
+
+  static OpenWrites hidden(Instant clock, Obstacle obstacle) {
+    return new OpenWrites(clock, null, obstacle);
+  }
 
   /** Something is or may be open, and nothing tells since when. This holds a watermark in place. */
   static OpenWrites sinceUnknown(Instant clock) {

@@ -13,9 +13,10 @@ final class PostgresTransactions {
   private static final String LOOK =
       """
       SELECT extract(epoch FROM now()), extract(epoch FROM min(xact_start)),
-        pg_is_in_recovery() OR coalesce(bool_or(state = 'disabled' OR query = '<insufficient privilege>'), false),
+        coalesce(bool_or(state = 'disabled' OR query = '<insufficient privilege>'), false),
         pg_has_role('pg_read_all_stats', 'USAGE'),
-        EXISTS (SELECT FROM pg_catalog.pg_prepared_xacts WHERE database = current_database())
+        EXISTS (SELECT FROM pg_catalog.pg_prepared_xacts WHERE database = current_database()),
+        pg_is_in_recovery()
       FROM pg_catalog.pg_stat_activity
       WHERE datname = current_database() AND pid <> pg_backend_pid() AND usesysid IS NOT NULL
         AND application_name <> '%s'
@@ -38,9 +39,13 @@ final class PostgresTransactions {
       // The server keeps when a transaction was prepared, not when it began.
       return OpenWrites.sinceUnknown(clock);
     }
+    if (row.getBoolean(6)) {
+      return OpenWrites.hidden(clock, OpenWrites.Obstacle.REPLICA);
+    }
     // A missing privilege is reported even at a quiet moment, so that a plan can warn of it.
     return someHidden || (!seesOtherRoles && oldestStart == null)
-        ? new OpenWrites(clock, null)
+        ? OpenWrites.hidden(
+            clock, seesOtherRoles ? OpenWrites.Obstacle.UNTRACKED : OpenWrites.Obstacle.PRIVILEGE)
         : OpenWrites.since(clock, oldestStart);
   }
 }
