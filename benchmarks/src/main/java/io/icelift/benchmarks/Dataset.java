@@ -102,12 +102,14 @@ record Dataset(String name, Server server, List<SourceTable> tables) {
               + String.join(", ", table.key())
               + "))");
       StringBuilder values = new StringBuilder();
-      for (Iterator<List<Object>> rows = table.rows().get().iterator(); rows.hasNext(); ) {
+      for (Iterator<? extends List<?>> rows = table.rows().get().iterator(); rows.hasNext(); ) {
         values.append(values.isEmpty() ? "(" : ", (");
         rows.next()
             .forEach(
                 cell ->
-                    values.append(cell instanceof Number ? cell : "'" + cell + "'").append(','));
+                    values
+                        .append(cell == null || cell instanceof Number ? cell : "'" + cell + "'")
+                        .append(','));
         values
             .append('\'')
             .append(START.plusSeconds(random.nextInt(SECONDS_PER_YEAR)))

@@ -11,12 +11,15 @@ import io.trino.tpch.OrderGenerator;
 import io.trino.tpch.TextPool;
 import java.math.BigDecimal;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.SplittableRandom;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A table of TPC-H data. Each also has {@code amount}, which updates change, and an indexed {@code
@@ -32,7 +35,7 @@ record SourceTable(
     List<String> key,
     String number,
     boolean large,
-    Supplier<Stream<List<Object>>> rows) {
+    Supplier<Stream<? extends List<?>>> rows) {
   private static final String ORDER_COLUMNS =
       "o_orderkey BIGINT, o_custkey BIGINT, o_orderstatus VARCHAR(1), amount DECIMAL(15,2), o_orderdate DATE,"
           + " o_orderpriority VARCHAR(15), o_clerk VARCHAR(15), o_shippriority INT, o_comment VARCHAR(79)";
@@ -100,6 +103,17 @@ record SourceTable(
                             .toList()));
   }
 
+  /** Orders with Chinese text, and a third of the other cells NULL. */
+  static SourceTable sparse(int count) {
+    return new SourceTable(
+        "orders",
+        ORDER_COLUMNS,
+        List.of("o_orderkey"),
+        "o_orderkey",
+        true,
+        () -> orders(0, count).map(SourceTable::sparseCells));
+  }
+
   static SourceTable customer() {
     return new SourceTable(
         "customer",
@@ -129,6 +143,18 @@ record SourceTable(
       case 2 -> "value " + mixed % (10L * column);
       default -> LocalDate.ofEpochDay(order.getOrderDate() + column);
     };
+  }
+
+  private static List<@Nullable Object> sparseCells(Order order) {
+    List<@Nullable Object> cells = new ArrayList<>(cells(order));
+    StringBuilder comment = new StringBuilder();
+    order.getComment().chars().limit(30).forEach(letter -> comment.appendCodePoint('一' + letter));
+    cells.set(cells.size() - 1, comment.toString());
+    SplittableRandom random = new SplittableRandom(order.getOrderKey());
+    IntStream.range(1, cells.size())
+        .filter(position -> random.nextInt(3) == 0)
+        .forEach(position -> cells.set(position, null));
+    return cells;
   }
 
   private static List<Object> cells(LineItem item) {

@@ -43,6 +43,7 @@ record Workload(
                   "text",
                   Server.MYSQL,
                   SourceTable.ordersWith("body TEXT", false, 50_000, SourceTable::longText))),
+          first("nulls", one("sparse", Server.MYSQL, SourceTable.sparse(1_000_000))),
           first("text-key-first", textKeys()),
           changed("text-key", textKeys(), 1),
           first("uuid-key-first", uuidKeys()),
