@@ -1,6 +1,5 @@
 package io.icelift.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import io.icelift.authoring.ConfigEditor;
@@ -10,6 +9,8 @@ import io.icelift.cli.output.SourceReport;
 import io.icelift.config.Cells;
 import io.icelift.config.ConfigTable;
 import io.icelift.config.DatasourceRow;
+import io.icelift.config.SecretReferences;
+import io.icelift.config.TextFiles;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.error.Secrets;
@@ -186,8 +187,8 @@ final class DatasourceCommand {
         String password =
             terminal != null
                 ? new String(requireNonNullElse(terminal.readPassword("Password: "), new char[0]))
-                : new String(System.in.readNBytes(LONGEST_PASSWORD), UTF_8)
-                    .replaceAll("^\uFEFF|[\r\n]+$", "");
+                : SecretReferences.withoutLineEnd(
+                    TextFiles.decode("The password", System.in.readNBytes(LONGEST_PASSWORD)));
         if (password.isEmpty()) {
           throw new IceliftException(
               Fault.USAGE,
@@ -195,6 +196,8 @@ final class DatasourceCommand {
         }
         Secrets.register(password);
         return password;
+      } catch (IllegalArgumentException e) {
+        throw new IceliftException(Fault.USAGE, String.valueOf(e.getMessage()), e);
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the cells of a row as people type them, and collects what is wrong with them. */
 public final class Cells {
+  private static final int LONGEST = 1 << 20;
   private static final String SPACE = "[\\s\\p{Z}\\uFEFF\\u200B]";
   private static final Pattern OUTER_SPACE =
       Pattern.compile("^" + SPACE + "++|(?<!" + SPACE + ")" + SPACE + "++$");
@@ -76,6 +77,10 @@ public final class Cells {
    */
   public <T> @Nullable T parse(String column, @Nullable String cell, Function<String, T> parser) {
     String text = text(cell);
+    if (text != null && text.length() > LONGEST) {
+      refuse(column, text, "longer than the limit of 1 MB. Split it into several sub-tasks.");
+      return null;
+    }
     try {
       return text == null ? null : parser.apply(text);
     } catch (IllegalArgumentException e) {

@@ -9,6 +9,8 @@ import java.util.regex.Pattern;
 /** Durations as users write them: {@code 90s}, {@code 5m}, {@code 1h30m}, {@code 2 days}. */
 public final class Durations {
   private static final Pattern TERM = Pattern.compile("\\G\\s*(\\d{1,7})\\s*([a-z]+)");
+  // Longer ones overflow as nanoseconds.
+  private static final Duration LONGEST = Duration.ofDays(100_000);
 
   private Durations() {}
 
@@ -26,6 +28,12 @@ public final class Durations {
       total =
           total.plus(unit(term.group(2)).getDuration().multipliedBy(Long.parseLong(term.group(1))));
       end = term.end();
+      if (total.compareTo(LONGEST) > 0) {
+        throw new IllegalArgumentException(
+            "longer than the limit of "
+                + LONGEST.toDays()
+                + " days. Check the number and its unit.");
+      }
     }
     if (!lower.equals("0") && (end == 0 || end < lower.length())) {
       throw notADuration();

@@ -13,7 +13,7 @@ public final class Names {
   /** The parts of {@code catalog.db.table}. */
   public static List<String> dotted(String text) {
     List<String> parts =
-        split(text.replaceFirst(";+$", ""), ".").stream().map(Names::unquote).toList();
+        split(text.replaceFirst("(?<!;);++$", ""), ".").stream().map(Names::unquote).toList();
     if (parts.contains("")) {
       throw new IllegalArgumentException("a part of the name is empty. Remove the stray dot.");
     }

@@ -5,16 +5,11 @@ import static java.util.stream.Collectors.joining;
 import io.icelift.error.Secrets;
 import java.math.BigInteger;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.DumperOptions.FlowStyle;
-import org.yaml.snakeyaml.error.MarkedYAMLException;
-import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.NodeTuple;
@@ -79,44 +74,31 @@ sealed interface OptionValue {
   static OptionValue read(String text) {
     try {
       Node root = YamlNodes.composeOptions(text);
-      return root == null
-          ? new Unset()
-          : of(root, 0, Collections.newSetFromMap(new IdentityHashMap<>()));
-    } catch (YAMLException e) {
-      // Not chained: its message quotes the text, which may hold a password.
-      throw new IllegalArgumentException(
-          "not valid JSON or YAML"
-              + (e instanceof MarkedYAMLException marked
-                  ? " at line %d, column %d"
-                      .formatted(
-                          marked.getProblemMark().getLine() + 1,
-                          marked.getProblemMark().getColumn() + 1)
-                  : "")
-              + ". Write it like {\"retries\": 3}.");
+      return root == null ? new Unset() : of(root);
+    } catch (UnreadableYaml e) {
+      throw e.isSyntaxError()
+          ? new IllegalArgumentException(
+              String.valueOf(e.getMessage()).replace("valid YAML", "valid JSON or YAML"), e)
+          : e;
     }
   }
 
-  private static OptionValue of(Node node, int depth, Set<Node> seen) {
+  private static OptionValue of(Node node) {
     if (YamlNodes.isNull(YamlNodes.whole(node))) {
       return new Unset();
     }
     if (node instanceof ScalarNode scalar) {
       return new Scalar(scalar.getValue(), scalar.isPlain());
     }
-    // A few aliases of aliases can stand for billions of values.
-    if (depth > YamlNodes.DEEPEST || !seen.add(node)) {
-      throw new IllegalArgumentException(
-          "too deeply nested, or repeats a list or a map by an alias. Write it out plainly.");
-    }
     if (node instanceof SequenceNode list) {
-      return new Sequence(list.getValue().stream().map(it -> of(it, depth + 1, seen)).toList());
+      return new Sequence(list.getValue().stream().map(OptionValue::of).toList());
     }
     MappingNode map = (MappingNode) node;
     refuseBareKeys(map);
     Map<String, OptionValue> entries = new LinkedHashMap<>();
     for (NodeTuple entry : map.getValue()) {
       String key = YamlNodes.key(entry);
-      if (entries.put(key, of(entry.getValueNode(), depth + 1, seen)) != null) {
+      if (entries.put(key, of(entry.getValueNode())) != null) {
         throw givenTwice(key);
       }
     }

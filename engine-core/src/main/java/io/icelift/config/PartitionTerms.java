@@ -2,18 +2,30 @@ package io.icelift.config;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Parses {@code partition_by}: {@code day(created_at), bucket(16, id), region}. */
 final class PartitionTerms {
   private static final Pattern CALL = Pattern.compile("(?s)([A-Za-z]+?)[sS]?\\s*\\((.*)\\)");
+  private static final Pattern QUOTED_OR_WIDE_PARENTHESIS =
+      Pattern.compile("`[^`]*+`|\"[^\"]*+\"|[\uFF08\uFF09]");
 
   private PartitionTerms() {}
 
   static List<PartitionTerm> parse(String text) {
-    String plain = text.replace('\uFF08', '(').replace('\uFF09', ')');
+    String plain = QUOTED_OR_WIDE_PARENTHESIS.matcher(text).replaceAll(PartitionTerms::narrowed);
     return Names.terms(plain).stream().map(PartitionTerms::term).toList();
+  }
+
+  /** Chinese input methods type full-width parentheses. In a quoted name, they are part of it. */
+  private static String narrowed(MatchResult match) {
+    return switch (match.group()) {
+      case "\uFF08" -> "(";
+      case "\uFF09" -> ")";
+      default -> "$0";
+    };
   }
 
   private static PartitionTerm term(String text) {

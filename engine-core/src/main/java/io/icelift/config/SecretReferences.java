@@ -1,8 +1,6 @@
 package io.icelift.config;
 
 import io.icelift.error.Secrets;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -13,7 +11,9 @@ import java.util.regex.Pattern;
 
 /** Resolves <code>${env:NAME}</code> and <code>${file:PATH}</code>. */
 public final class SecretReferences {
-  private static final Pattern REFERENCE = Pattern.compile("\\$\\{(env|file):([^}]+)}");
+  private static final Pattern REFERENCE = Pattern.compile("\\$\\{(env|file):([^{}]++)}");
+
+  private static final int MOST_FILE_BYTES = 1 << 20;
 
   private static final Map<String, String> SUPPLIED = new ConcurrentHashMap<>();
 
@@ -64,11 +64,11 @@ public final class SecretReferences {
       }
       return value;
     }
-    try {
-      return Files.readString(Path.of(name)).replaceFirst("[\r\n]+$", "");
-    } catch (IOException e) {
-      throw new IllegalArgumentException(
-          "cannot read the file " + name + ". Check its path and permissions.", e);
-    }
+    return withoutLineEnd(TextFiles.read(Path.of(name), MOST_FILE_BYTES));
+  }
+
+  /** Editors and {@code echo} end a secret with a line break that is no part of it. */
+  public static String withoutLineEnd(String secret) {
+    return secret.replaceFirst("(?<![\r\n])[\r\n]++\\z", "");
   }
 }

@@ -1,22 +1,21 @@
 package io.icelift.config;
 
-import static java.util.stream.Collectors.joining;
-
 import io.icelift.error.Suggestions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Names that stand for several: {@code order_[00-63]} and, for datasources, {@code shop*}. */
 public final class ShardPatterns {
   /** Each shard's watermark is kept in the target's metadata. */
   public static final int MOST_SHARDS = 1024;
 
+  private static final int LONGEST = 255;
   private static final Pattern RANGE = Pattern.compile("\\[\\s*(\\d{1,9})\\s*-\\s*(\\d{1,9})\\s*]");
 
   private ShardPatterns() {}
@@ -76,6 +75,12 @@ public final class ShardPatterns {
           "the range " + range.group() + " runs backwards. Write the smaller number first.");
     }
     String text = name.get(part);
+    if (text.length() > LONGEST) {
+      throw new IllegalArgumentException(
+          "a name with a range is longer than the limit of "
+              + LONGEST
+              + " characters. Shorten it.");
+    }
     List<List<String>> names = new ArrayList<>();
     for (int number = first; number <= last; number++) {
       String digits = Integer.toString(number);
@@ -99,9 +104,27 @@ public final class ShardPatterns {
 
   /** Case does not count, and a star matches any text. */
   public static Predicate<String> glob(String pattern) {
-    return Pattern.compile(
-            Stream.of(pattern.split("\\*+", -1)).map(Pattern::quote).collect(joining(".*")),
-            Pattern.CASE_INSENSITIVE)
-        .asMatchPredicate();
+    // Not a regular expression, which would try every way to share a name out among the stars.
+    List<String> pieces = List.of(pattern.toLowerCase(Locale.ROOT).split("\\*+", -1));
+    return name -> holdsInOrder(name.toLowerCase(Locale.ROOT), pieces);
+  }
+
+  private static boolean holdsInOrder(String name, List<String> pieces) {
+    String first = pieces.get(0);
+    if (pieces.size() == 1) {
+      return name.equals(first);
+    }
+    int position = first.length();
+    for (String piece : pieces.subList(1, pieces.size() - 1)) {
+      int found = name.indexOf(piece, position);
+      if (found < 0) {
+        return false;
+      }
+      position = found + piece.length();
+    }
+    String last = pieces.get(pieces.size() - 1);
+    return name.startsWith(first)
+        && name.endsWith(last)
+        && position <= name.length() - last.length();
   }
 }

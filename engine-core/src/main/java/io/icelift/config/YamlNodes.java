@@ -1,84 +1,138 @@
 package io.icelift.config;
 
-import java.io.StringReader;
+import java.io.StringWriter;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
-import java.util.stream.IntStream;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.composer.Composer;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.NodeTuple;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.Tag;
+import org.yaml.snakeyaml.parser.ParserImpl;
+import org.yaml.snakeyaml.reader.ReaderException;
+import org.yaml.snakeyaml.reader.StreamReader;
+import org.yaml.snakeyaml.resolver.Resolver;
 
 /**
- * Reads YAML as a tree of nodes, in which 0123 is still the text that was typed. What YAML would
- * silently misread is refused with an {@link IllegalArgumentException} that quotes none of the
- * text.
+ * The one reader of YAML. It gives a tree of nodes, in which 0123 is still the text that was typed.
+ * What is broken or past a limit is refused with an {@link UnreadableYaml}, and what YAML would
+ * silently misread with an {@link IllegalArgumentException}. Neither quotes any of the text.
  */
 public final class YamlNodes {
-  /** Maps nest no deeper, which also ends an alias that refers to itself. */
-  public static final int DEEPEST = 20;
+  static final int DEEPEST = 50;
+  static final String TOO_DEEP = "over the limit of " + DEEPEST + " levels of nesting. Flatten it.";
 
-  public static final int MOST_CHARACTERS = 3 << 20;
+  private static final int MOST_ALIASES = 1000;
 
-  private static final Pattern NO_BREAK_SPACE_IN_SYNTAX = Pattern.compile("(^ *-?|:)\u00A0");
+  /**
+   * How long a kind of file may be, in characters.
+   *
+   * @param line SnakeYAML takes time by the square of a word's or a comment's length
+   */
+  public record Limits(int text, int line) {
+    public static final Limits USUAL = new Limits(4 << 20, 500_000);
+  }
 
   private YamlNodes() {}
 
-  /**
-   * Null for an empty text.
-   *
-   * @throws org.yaml.snakeyaml.error.YAMLException whose message may quote the text
-   */
-  public static @Nullable Node compose(String text, boolean mergeKeys) {
-    return compose(text, mergeKeys, MOST_CHARACTERS);
+  /** The documents that are not empty, with their merge keys left in place. */
+  public static List<Node> documents(String text, Limits limits) {
+    refuseLength(text, limits);
+    List<Node> documents = compose(text, /* mergeKeys= */ false);
+    YamlExtent.check(documents, Math.min(2L * limits.text(), 100_000 + 50L * text.length()));
+    return documents;
   }
 
-  /** As {@link #compose}, of an {@code options} cell, which may be JSON. */
+  /** The only document, with its merge keys resolved. Null for an empty text. */
+  public static @Nullable Node document(String text, Limits limits) {
+    // First without merging, which SnakeYAML would never finish for a map that merges itself.
+    List<Node> documents = documents(text, limits);
+    return only(text.contains("<<") ? compose(text, /* mergeKeys= */ true) : documents);
+  }
+
+  /** An {@code options} cell, which may be JSON and has no merge keys. Null if it is empty. */
   public static @Nullable Node composeOptions(String text) {
     // YAML takes JSON too, but for tabs between its tokens.
-    return compose(text.startsWith("{") ? text.replace('\t', ' ') : text, /* mergeKeys= */ false);
+    return only(documents(text.startsWith("{") ? text.replace('\t', ' ') : text, Limits.USUAL));
   }
 
-  /** With another limit than {@link #MOST_CHARACTERS}. */
-  public static @Nullable Node compose(String text, boolean mergeKeys, int mostCharacters) {
+  /** A map of a file as an {@code options} cell, with each value spelt as it was typed. */
+  public static String asOptions(MappingNode map) {
+    DumperOptions wholeLines = new DumperOptions();
+    wholeLines.setSplitLines(false);
+    StringWriter text = new StringWriter();
+    // A new node, so that its anchor stays behind.
+    new Yaml(wholeLines)
+        .serialize(new MappingNode(map.getTag(), map.getValue(), map.getFlowStyle()), text);
+    return text.toString().strip();
+  }
+
+  private static void refuseLength(String text, Limits limits) {
+    if (text.length() > limits.text()) {
+      throw UnreadableYaml.at(
+          text.substring(0, limits.text()).lines().count() - 1,
+          "here the text passes its limit of " + (limits.text() >> 20) + " MiB. Split it.");
+    }
+    if (text.length() > limits.line()) {
+      Predicate<String> fits = line -> line.length() <= limits.line();
+      if (!text.lines().allMatch(fits)) {
+        throw UnreadableYaml.at(
+            text.lines().takeWhile(fits).count(),
+            "a line of over " + limits.line() + " characters. Break it up.");
+      }
+    }
+  }
+
+  // No exception of the parser is chained, as its message quotes the text.
+  private static List<Node> compose(String text, boolean mergeKeys) {
     LoaderOptions options = new LoaderOptions();
-    options.setCodePointLimit(mostCharacters);
+    options.setCodePointLimit(Integer.MAX_VALUE);
+    options.setNestingDepthLimit(DEEPEST);
+    options.setMaxAliasesForCollections(MOST_ALIASES);
     options.setMergeOnCompose(mergeKeys);
-    return new Yaml(options).compose(new StringReader(text));
+    StreamReader reader = new StreamReader(text);
+    try {
+      Composer composer = new Composer(new ParserImpl(reader, options), new Resolver(), options);
+      List<Node> documents = new ArrayList<>();
+      while (composer.checkNode()) {
+        documents.add(composer.getNode());
+      }
+      documents.removeIf(document -> isNull(document) && document.getAnchor() == null);
+      return documents;
+    } catch (MarkedYAMLException e) {
+      throw UnreadableYaml.syntax(text, e);
+    } catch (ReaderException e) {
+      throw UnreadableYaml.at(
+          text.substring(0, text.indexOf(e.getCodePoint()) + 1).lines().count() - 1,
+          "not valid YAML, as it holds the control character U+%04X. Remove that, and save the file as UTF-8."
+              .formatted(e.getCodePoint()));
+    } catch (NumberFormatException e) {
+      // The parser's own slip, where the text ends within an escape.
+      throw UnreadableYaml.at(
+          reader.getLine(), "not valid YAML. Double the backslash, and close the quote.");
+    } catch (YAMLException e) {
+      throw UnreadableYaml.at(
+          reader.getLine(),
+          "over the limit of %d levels of nesting, or of %d aliases of lists and maps. Write it more plainly."
+              .formatted(DEEPEST, MOST_ALIASES));
+    }
   }
 
-  /** Where a syntax error is, and what to do about it. */
-  public static String explain(String text, MarkedYAMLException error) {
-    int line = error.getProblemMark().getLine();
-    int opened = error.getContextMark() == null ? line : error.getContextMark().getLine();
-    return "line %d, column %d: not valid YAML%s. %s"
-        .formatted(
-            line + 1,
-            error.getProblemMark().getColumn() + 1,
-            opened == line ? "" : " (in what starts on line " + (opened + 1) + ")",
-            remedy(text, line));
-  }
-
-  private static String remedy(String text, int line) {
-    String found = text.lines().skip(line).findFirst().orElse("");
-    if (found.contains("\t")) {
-      return "Replace the tabs with spaces.";
+  private static @Nullable Node only(List<Node> documents) {
+    if (documents.size() > 1) {
+      throw UnreadableYaml.at(
+          documents.get(1).getStartMark().getLine(),
+          "a second document starts here. Remove the --- before it.");
     }
-    if (found.startsWith("```")) {
-      return "Remove the ``` lines around it.";
-    }
-    // The parser stumbles only further on, so the cause may be on any line before.
-    List<String> lines = text.lines().limit(line + 1L).toList();
-    return IntStream.range(0, lines.size())
-        .filter(i -> NO_BREAK_SPACE_IN_SYNTAX.matcher(lines.get(i)).find())
-        .mapToObj(i -> "Replace the no-break space on line " + (i + 1) + " with a plain one.")
-        .findFirst()
-        .orElse(
-            "Check the indentation and brackets, and put quotes around a value that holds ${...} or any of : # * & ! @ % [ ].");
+    return documents.isEmpty() ? null : documents.get(0);
   }
 
   public static boolean isNull(Node node) {

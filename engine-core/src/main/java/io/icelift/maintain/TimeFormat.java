@@ -55,7 +55,8 @@ public final class TimeFormat {
     if (fields.isEmpty()
         || fields.size() > FIELDS.size()
         || !fields.containsAll(FIELDS.subList(0, fields.size()))
-        || text.matches(".*[\\[\\]{}#].*")) {
+        || text.chars().filter(c -> c == '\'').count() % 2 == 1
+        || text.matches("(?s).*[\\[\\]{}#].*")) {
       throw new IllegalArgumentException(
           "not a time format. Write one like yyyyMMdd or yyyy-MM-dd HH:mm:ss, in which case counts, or epoch_seconds or epoch_millis.");
     }

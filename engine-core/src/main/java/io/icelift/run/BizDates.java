@@ -100,9 +100,9 @@ public record BizDates(LocalDate first, LocalDate last) {
   }
 
   private static LocalDate day(String text) {
+    // The basic form has no room for a sign, and so no year after 9999.
     return LocalDate.parse(
-        text.strip(),
-        text.contains("-") ? DateTimeFormatter.ISO_LOCAL_DATE : DateTimeFormatter.BASIC_ISO_DATE);
+        text.strip().replaceFirst("^(\\d{4})-(\\d\\d)-", "$1$2"), DateTimeFormatter.BASIC_ISO_DATE);
   }
 
   private static IceliftException usage(String message) {

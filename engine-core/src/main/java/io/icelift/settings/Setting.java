@@ -1,32 +1,24 @@
 package io.icelift.settings;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.icelift.config.Cells;
 import io.icelift.config.SecretReferences;
+import io.icelift.config.TextFiles;
+import io.icelift.config.UnreadableYaml;
 import io.icelift.config.YamlNodes;
+import io.icelift.config.YamlNodes.Limits;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.error.Secrets;
 import io.icelift.error.Suggestions;
-import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Collections;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.yaml.snakeyaml.error.MarkedYAMLException;
-import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.NodeTuple;
@@ -53,10 +45,9 @@ public final class Setting {
 
   static Setting read(Path file) {
     try {
-      return parse(file.toString(), Files.readAllBytes(file));
-    } catch (IOException e) {
-      throw new IceliftException(
-          Fault.USAGE, "Cannot read " + file + ". Check its path and permissions.", e);
+      return parse(file.toString(), TextFiles.read(file, Limits.USUAL.text()), Limits.USUAL);
+    } catch (IllegalArgumentException e) {
+      throw new IceliftException(Fault.USAGE, String.valueOf(e.getMessage()), e);
     }
   }
 
@@ -65,55 +56,11 @@ public final class Setting {
    *
    * @param file how messages name it
    */
-  public static Setting parse(String file, byte[] content) {
-    String text;
+  public static Setting parse(String file, String text, Limits limits) {
     try {
-      text = UTF_8.newDecoder().decode(ByteBuffer.wrap(content)).toString();
-    } catch (CharacterCodingException e) {
-      throw new IceliftException(Fault.USAGE, file + " is not UTF-8 text. Save it as UTF-8.", e);
-    }
-    return parse(file, text, YamlNodes.MOST_CHARACTERS);
-  }
-
-  /** The top of a file that has been decoded, and may be this long. */
-  public static Setting parse(String file, String text, int mostCharacters) {
-    // The parser's messages quote the text, which may be a password: neither shown nor chained.
-    try {
-      // SnakeYAML would never finish merging a map into itself.
-      Node plain = YamlNodes.compose(text, /* mergeKeys= */ false, mostCharacters);
-      refuseLoops(file, plain, Collections.newSetFromMap(new IdentityHashMap<>()));
-      return new Setting(
-          file,
-          List.of(),
-          1,
-          text.contains("<<")
-              ? YamlNodes.compose(text, /* mergeKeys= */ true, mostCharacters)
-              : plain);
-    } catch (MarkedYAMLException e) {
-      throw new IceliftException(Fault.USAGE, file + ", " + YamlNodes.explain(text, e));
-    } catch (YAMLException e) {
-      throw new IceliftException(
-          Fault.USAGE,
-          file
-              + " is not valid YAML: it holds a control character, is too large or too deeply nested, or has over 50 aliases of lists and maps. Check that it is the right file.");
-    }
-  }
-
-  private static void refuseLoops(String file, @Nullable Node node, Set<Node> seen) {
-    if (node == null || !seen.add(node)) {
-      return;
-    }
-    if (node.isTwoStepsConstruction()) {
-      throw new Setting(file, List.of(), lineOf(node), null)
-          .refusal("this holds an alias of itself. Remove that.");
-    }
-    if (node instanceof SequenceNode list) {
-      list.getValue().forEach(element -> refuseLoops(file, element, seen));
-    } else if (node instanceof MappingNode map) {
-      for (NodeTuple entry : map.getValue()) {
-        refuseLoops(file, entry.getKeyNode(), seen);
-        refuseLoops(file, entry.getValueNode(), seen);
-      }
+      return new Setting(file, List.of(), 1, YamlNodes.document(text, limits));
+    } catch (UnreadableYaml e) {
+      throw new IceliftException(Fault.USAGE, e.in(file));
     }
   }
 
@@ -149,7 +96,7 @@ public final class Setting {
     if (node == null) {
       return entries;
     }
-    if (!(node instanceof MappingNode map) || path.size() > YamlNodes.DEEPEST) {
+    if (!(node instanceof MappingNode map)) {
       throw refusal("write a map of 'key: value' entries, with a space after each colon.");
     }
     for (NodeTuple tuple : map.getValue()) {

@@ -81,6 +81,10 @@ public final class SqlScripts {
       return Optional.of(new CustomSql.Condition(condition(text, sourceSyntax)));
     }
     List<List<Token>> statements = split(text, engineSyntax);
+    if (statements.isEmpty()) {
+      throw new IllegalArgumentException(
+          "a comment holds another /*, which the source and the engine read differently. Remove that.");
+    }
     List<String> texts = statements.stream().map(SqlScripts::join).toList();
     if (!isQuery(statements.get(statements.size() - 1))) {
       return Optional.of(new CustomSql.Statements(texts));

@@ -27,7 +27,7 @@ class SubTaskParserTest {
                   "many",
                   null)));
 
-  private static SubTaskParser.Parsed parse(String mainOptions, String... columnsAndValues) {
+  static SubTaskParser.Parsed parse(String mainOptions, String... columnsAndValues) {
     Map<String, String> cells =
         new HashMap<>(
             Map.of(
@@ -104,7 +104,7 @@ class SubTaskParserTest {
         "options | {table_properties: {a: null}} | options.table_properties.a 'null'",
         "options | columns: [a, null] | options.columns 'null'",
         "options | replace_where: !done | starts with !",
-        "options | mine: &x [*x] | by an alias",
+        "options | mine: &x [*x] | an alias of itself",
         "options | timeout: 30 | options.timeout '30': not a duration",
         "options | column_types: {a: strng} | Did you mean 'string'?",
         "options | column_types: {a: decimal(10,2)} | in quotes",

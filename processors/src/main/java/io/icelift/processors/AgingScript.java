@@ -92,7 +92,7 @@ final class AgingScript {
   List<Problem> problems(List<String> statements) {
     List<Problem> problems = new ArrayList<>();
     statements.forEach(
-        sql -> read(sql.replaceAll("\\$\\{[^}]*}", "1"), new ArrayList<>(), problems));
+        sql -> read(sql.replaceAll("\\$\\{[^{}]*+}", "1"), new ArrayList<>(), problems));
     return problems;
   }
 

@@ -1,14 +1,9 @@
 package io.icelift.authoring.files;
 
 import io.icelift.authoring.Finding;
+import io.icelift.config.TextFiles;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.InputStreamReader;
-import java.io.Reader;
-import java.io.StringWriter;
 import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.List;
@@ -16,7 +11,6 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.dhatim.fastexcel.reader.ReadableWorkbook;
 import org.jspecify.annotations.Nullable;
-import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** A file to import. */
 public record ConfigFile(String name, byte[] content) {
@@ -60,24 +54,16 @@ public record ConfigFile(String name, byte[] content) {
   }
 
   private String text(@Nullable Charset encoding) {
-    StringWriter text = new StringWriter();
-    InputStream bytes = new ByteArrayInputStream(content);
-    try (Reader reader =
-        encoding == null
-            ? new UnicodeReader(bytes)
-            : new InputStreamReader(bytes, encoding.newDecoder())) {
-      reader.transferTo(text);
-    } catch (IOException e) {
-      throw refusal(
-          "is not "
-              + (encoding == null ? "UTF-8" : encoding.name())
-              + " text. Save it as UTF-8 (in Excel: CSV UTF-8), or name its code page, such as --encoding GBK or --encoding windows-1252.");
+    try {
+      return encoding == null
+          ? TextFiles.decode(name, content)
+          : TextFiles.decode(name, content, encoding);
+    } catch (IllegalArgumentException e) {
+      throw new IceliftException(
+          Fault.USAGE,
+          e.getMessage()
+              + " In Excel, that is CSV UTF-8. Or name its code page, such as --encoding GBK or --encoding windows-1252.",
+          e);
     }
-    String decoded = text.toString().replaceFirst("^\uFEFF+", "");
-    if (decoded.lines().limit(1).anyMatch(line -> line.indexOf('\0') >= 0)) {
-      throw refusal(
-          "is binary, or UTF-16 without a byte-order mark. Save it as UTF-8, or give --encoding UTF-16LE.");
-    }
-    return decoded;
   }
 }

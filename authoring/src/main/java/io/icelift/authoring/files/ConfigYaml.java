@@ -3,10 +3,8 @@ package io.icelift.authoring.files;
 import static java.util.stream.Collectors.joining;
 
 import io.icelift.config.ConfigTable;
-import io.icelift.error.Fault;
-import io.icelift.error.IceliftException;
+import io.icelift.config.YamlNodes;
 import io.icelift.settings.Setting;
-import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -14,7 +12,6 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.DumperOptions;
-import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.ScalarNode;
@@ -26,23 +23,20 @@ final class ConfigYaml {
   static final String TASKS = "tasks";
   static final String SUBS = "subs";
 
-  // The parser's time grows with the square of a line's length.
-  private static final int LONGEST_LINE = 2 << 20;
+  // An exported line may hold the longest SQL.
+  private static final YamlNodes.Limits LIMITS =
+      new YamlNodes.Limits(ConfigFile.MOST_BYTES, 2 << 20);
 
   private final String file;
   private final List<FileRow> rows = new ArrayList<>();
-  private long characters;
 
   private ConfigYaml(String file) {
     this.file = file;
   }
 
   static List<FileRow> read(String file, String text) {
-    if (text.lines().anyMatch(line -> line.length() > LONGEST_LINE)) {
-      throw new IceliftException(Fault.USAGE, file + " has a line of over 2 MiB. Break it up.");
-    }
     ConfigYaml yaml = new ConfigYaml(file);
-    Setting root = Setting.parse(file, text, ConfigFile.MOST_BYTES).allowing(DATASOURCES, TASKS);
+    Setting root = Setting.parse(file, text, LIMITS).allowing(DATASOURCES, TASKS);
     root.get(DATASOURCES)
         .elements()
         .forEach(entry -> yaml.add(ConfigTable.DATASOURCE, entry, null));
@@ -76,25 +70,16 @@ final class ConfigYaml {
       throw entry.refusal("this entry has no " + table.codeColumn() + ". Give it one.");
     }
     rows.add(row);
-    // Aliases can repeat a list, or a long text, many times over.
-    characters += cells.values().stream().mapToLong(String::length).sum();
-    if (rows.size() > ConfigFile.MOST_ROWS || characters > 2L * ConfigFile.MOST_BYTES) {
-      throw entry.refusal(
-          "the file stands for more than "
-              + ConfigFile.MOST_ROWS
-              + " rows or 32 MiB of text. Split it.");
+    if (rows.size() > ConfigFile.MOST_ROWS) {
+      throw entry.refusal("the file has more than " + ConfigFile.MOST_ROWS + " rows. Split it.");
     }
     return row;
   }
 
   private static @Nullable String cell(String column, Setting value) {
     Node node = value.node();
-    if (node instanceof MappingNode && column.equals("options")) {
-      DumperOptions oneLine = new DumperOptions();
-      oneLine.setSplitLines(false);
-      StringWriter text = new StringWriter();
-      new Yaml(oneLine).serialize(node, text);
-      return text.toString().stripTrailing();
+    if (node instanceof MappingNode map && column.equals("options")) {
+      return YamlNodes.asOptions(map);
     }
     if (node instanceof SequenceNode
         && (column.equals("depends_on")

@@ -159,7 +159,7 @@ class SavedFilesTest {
             + "}\n"
             + "- {main_code: a, description: *d}\n".repeat(400);
     assertThatThrownBy(() -> read("a.yaml", aliases.getBytes(UTF_8)))
-        .hasMessageContaining("32 MiB of text");
+        .hasMessageContaining("aliases unfold into too much");
   }
 
   private static byte[] workbook(Consumer<Worksheet> edit) throws IOException {

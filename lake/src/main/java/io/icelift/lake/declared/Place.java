@@ -27,34 +27,14 @@ import org.yaml.snakeyaml.nodes.Tag;
 
 /** A place in a table's YAML, whether or not anything is written there. */
 final class Place {
-  private final Reading reading;
+  private final String file;
   private final String key;
   private final int line;
   private final int depth;
   private final @Nullable Node node;
 
-  /** Counts what is read of one file, since aliases can make a small text unfold without end. */
-  private static final class Reading {
-    private final String file;
-    private long left;
-
-    Reading(TableFile file) {
-      this.file = file.name();
-      this.left = Math.min(2L * TableFile.MOST_BYTES, 100_000 + 50L * file.text().length());
-    }
-  }
-
-  /** Ends the reading of a whole file, where other refusals end only that of their part. */
-  static final class TooLarge extends RuntimeException {
-    private static final long serialVersionUID = 1L;
-
-    TooLarge(String message) {
-      super(message);
-    }
-  }
-
-  private Place(Reading reading, String key, int line, int depth, @Nullable Node node) {
-    this.reading = reading;
+  private Place(String file, String key, int line, int depth, @Nullable Node node) {
+    this.file = file;
     this.key = key;
     this.line = line;
     this.depth = depth;
@@ -63,9 +43,8 @@ final class Place {
 
   /** The documents that are not empty. */
   static List<Place> documents(TableFile file, List<Node> documents) {
-    Reading reading = new Reading(file);
     return documents.stream()
-        .map(node -> new Place(reading, "", lineOf(node), 0, node))
+        .map(node -> new Place(file.name(), "", lineOf(node), 0, node))
         .filter(Place::isPresent)
         .toList();
   }
@@ -101,7 +80,7 @@ final class Place {
                         : ""));
           }
         });
-    return name -> entries.getOrDefault(name, new Place(reading, name, line, depth + 1, null));
+    return name -> entries.getOrDefault(name, new Place(file, name, line, depth + 1, null));
   }
 
   Map<String, Place> entries() {
@@ -132,7 +111,6 @@ final class Place {
                 + (depth == 0 ? ". Put a line of --- between two tables." : ". Remove one."));
       }
     }
-    // Here, within the limits: SnakeYAML's own merging never ends on a map that merges itself.
     merged.forEach(other -> other.entries().forEach(entries::putIfAbsent));
     return entries;
   }
@@ -188,21 +166,11 @@ final class Place {
 
   @Override
   public String toString() {
-    return reading.file + ", line " + line;
+    return file + ", line " + line;
   }
 
   private Place child(String name, int at, Node value) {
-    Place place = new Place(reading, name, at, depth + 1, value);
-    reading.left -=
-        1 + name.length() + (value instanceof ScalarNode scalar ? scalar.getValue().length() : 0);
-    if (reading.left < 0) {
-      throw new TooLarge(
-          place + ": aliases unfold into too much text. Write the parts out, or split the file.");
-    }
-    if (depth >= TableYaml.DEEPEST) {
-      throw new TooLarge(
-          place + ": nested more than " + TableYaml.DEEPEST + " deep. Flatten the type.");
-    }
+    Place place = new Place(file, name, at, depth + 1, value);
     place.checked(() -> YamlNodes.whole(value));
     return place;
   }

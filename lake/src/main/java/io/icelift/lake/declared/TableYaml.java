@@ -4,11 +4,11 @@ import static java.util.stream.Collectors.joining;
 
 import io.icelift.config.Names;
 import io.icelift.config.TableName;
+import io.icelift.config.UnreadableYaml;
 import io.icelift.config.YamlNodes;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.error.Suggestions;
-import java.io.StringReader;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -21,21 +21,11 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types;
-import org.yaml.snakeyaml.LoaderOptions;
-import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.error.Mark;
-import org.yaml.snakeyaml.error.MarkedYAMLException;
-import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.nodes.Node;
 
 /** Reads table files. */
 public final class TableYaml {
-  /** Maps and lists nest no deeper. */
-  static final int DEEPEST = 50;
-
-  private static final int MOST_ALIASES = 1000;
-  // SnakeYAML takes time by the square of a word's or a comment's length.
-  private static final int LONGEST_LINE = 500_000;
   private static final int MOST_TABLES = 2000;
   private static final int MOST_PROBLEMS_SHOWN = 50;
   // Between braces, YAML takes no square bracket in an unquoted value.
@@ -64,7 +54,7 @@ public final class TableYaml {
     for (TableFile file : files) {
       try {
         read(file, seen, tables, problems);
-      } catch (IceliftException | Place.TooLarge e) {
+      } catch (IceliftException e) {
         problems.add(e.getMessage());
       }
     }
@@ -131,13 +121,7 @@ public final class TableYaml {
 
   private static String textOf(TableFile file) {
     // Files that were joined bring their byte-order marks along.
-    String text = file.text().replaceAll("(?m)^\\uFEFF", "").replaceAll("\\r\\n?", "\n");
-    if (text.lines().anyMatch(line -> line.length() > LONGEST_LINE)) {
-      throw new IceliftException(
-          Fault.CONFIG,
-          file.name() + " has a line of over " + LONGEST_LINE + " characters. Break it up.");
-    }
-    return text;
+    return file.text().replaceAll("(?m)^\\uFEFF", "").replaceAll("\\r\\n?", "\n");
   }
 
   private void read(
@@ -219,32 +203,20 @@ public final class TableYaml {
   }
 
   private static List<Node> compose(String file, String text) {
-    LoaderOptions options = new LoaderOptions();
-    options.setCodePointLimit(TableFile.MOST_BYTES);
-    options.setNestingDepthLimit(DEEPEST);
-    options.setMaxAliasesForCollections(MOST_ALIASES);
     try {
-      List<Node> documents = new ArrayList<>();
-      new Yaml(options).composeAll(new StringReader(text)).forEach(documents::add);
-      return documents;
-    } catch (MarkedYAMLException e) {
+      return YamlNodes.documents(text, YamlNodes.Limits.USUAL);
+    } catch (UnreadableYaml e) {
       String rounded = BARE_BRACKETS.matcher(text).replaceAll("$1($2)");
-      if (!rounded.equals(text)) {
+      if (e.isSyntaxError() && !rounded.equals(text)) {
         return compose(file, rounded);
       }
-      boolean flattened = !text.contains("\n") && text.contains("columns:");
+      boolean flattened = e.isSyntaxError() && !text.contains("\n") && text.contains("columns:");
       throw new IceliftException(
           Fault.CONFIG,
           flattened
               ? file
                   + " is not valid YAML, and has no line breaks. With curl, send a file by --data-binary, not by -d."
-              : file + ", " + YamlNodes.explain(text, e),
-          e);
-    } catch (YAMLException e) {
-      throw new IceliftException(
-          Fault.CONFIG,
-          "%s cannot be read as YAML (%s). It may hold no control characters, %d levels of nesting, %d aliases and %d MiB."
-              .formatted(file, e.getMessage(), DEEPEST, MOST_ALIASES, TableFile.MOST_BYTES >> 20),
+              : e.in(file),
           e);
     }
   }

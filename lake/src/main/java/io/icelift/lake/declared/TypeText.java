@@ -2,7 +2,6 @@ package io.icelift.lake.declared;
 
 import static java.util.stream.Collectors.joining;
 
-import io.icelift.config.YamlNodes;
 import io.icelift.error.Suggestions;
 import io.icelift.load.Columns;
 import java.util.ArrayList;
@@ -23,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Types as table files write them: {@code bigint}, {@code map<string, list<decimal(9,2)>>}. */
 public final class TypeText {
+  private static final int DEEPEST = 20;
   private static final Pattern WORD =
       Pattern.compile("\\s*(\\w+)\\s*(?:[(\\[]([^()\\[\\]]*)[)\\]])?\\s*");
   private static final Pattern FIELD = Pattern.compile("\\s*(?:`([^`]+)`|([^\\s:,<>`]+))\\s*:?");
@@ -96,9 +96,9 @@ public final class TypeText {
   }
 
   private Type type(int depth) {
-    if (depth > YamlNodes.DEEPEST) {
+    if (depth > DEEPEST) {
       throw new IllegalArgumentException(
-          "nested more than " + YamlNodes.DEEPEST + " deep. Flatten the type.");
+          "nested more than " + DEEPEST + " deep. Flatten the type.");
     }
     Matcher word = take(WORD);
     String name = NAMES.get(Columns.fold(word.group(1)));

@@ -214,7 +214,7 @@ class TableYamlTest {
     assertThatThrownBy(() -> read(start + bomb))
         .hasMessageContaining("aliases unfold into too much");
     assertThatThrownBy(() -> read(start + "    - &s {name: s, type: struct, fields: [*s]}"))
-        .hasMessageContaining("nested more than");
+        .hasMessageContaining("alias of itself");
     assertThatThrownBy(() -> read(start + "    - &s {<<: *s, name: s}"))
         .isInstanceOf(IceliftException.class);
     assertThatThrownBy(() -> read("[".repeat(100_000)))

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 import io.icelift.config.Cells;
 import io.icelift.config.Names;
 import io.icelift.config.SecretReferences;
+import io.icelift.config.UnreadableYaml;
 import io.icelift.config.YamlNodes;
 import io.icelift.error.IceliftException;
 import io.icelift.lake.declared.TableFile;
@@ -25,7 +26,6 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.NodeTuple;
@@ -89,7 +89,7 @@ public final class ReservedYaml {
     String text = requireNonNullElse(Cells.text(cell), "");
     try {
       return scalars(Stream.ofNullable(YamlNodes.composeOptions(text)).toList(), option -> true);
-    } catch (YAMLException unreadable) {
+    } catch (UnreadableYaml unreadable) {
       // A run has the same parser, and refuses it.
       return List.of();
     }

@@ -1,6 +1,5 @@
 package io.icelift.server.watch;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -31,9 +30,6 @@ import org.yaml.snakeyaml.nodes.SequenceNode;
 final class SqlFile {
   static final String FILE = "sql/sql.yaml";
 
-  // Aliases can repeat a text, so the file's own size is no bound.
-  private static final int MOST_CHARACTERS = 8 << 20;
-
   /** A row, and where it is written. */
   record Entry(SubRow row, Setting place) {
     /** With the line of the cell if that is given, and else of the entry. */
@@ -57,7 +53,7 @@ final class SqlFile {
     this.kind = kind;
     this.mainCode = mainCode;
     Setting root = file.root();
-    String text = new String(file.content(), UTF_8);
+    String text = file.source();
     this.sqlText = new SqlText(text);
     Node top = root.node();
     if (top == null) {
@@ -112,7 +108,6 @@ final class SqlFile {
     if (places.size() > MainTask.MOST_SUB_TASKS) {
       throw tasks.refusal("more than the limit of " + MainTask.MOST_SUB_TASKS + " entries.");
     }
-    long characters = 0;
     for (Setting place : places) {
       int position = entries.size() + 1;
       SubRow row =
@@ -122,10 +117,6 @@ final class SqlFile {
         throw place.refusal(
             "the name '%s' is already given on line %d, ignoring case. Rename one."
                 .formatted(row.subCode(), first.place().line()));
-      }
-      characters += row.toString().length();
-      if (characters > MOST_CHARACTERS) {
-        throw place.refusal("with its aliases written out, the file is over the limit of 8 MB.");
       }
     }
   }

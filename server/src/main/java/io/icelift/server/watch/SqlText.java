@@ -98,7 +98,7 @@ final class SqlText {
     // YAML keeps a line break that a blank line follows. An escaped one is not meant to be kept.
     String lineBreak =
         sql.getScalarStyle() == ScalarStyle.DOUBLE_QUOTED ? "(?<![\\\\\r])\\R" : "\\R";
-    return YamlNodes.compose(source.replaceAll(lineBreak, "\n\n"), /* mergeKeys= */ false)
+    return YamlNodes.document(source.replaceAll(lineBreak, "\n\n"), YamlNodes.Limits.USUAL)
             instanceof ScalarNode unfolded
         && !tokens(unfolded.getValue()).equals(tokens(sql.getValue()));
   }

@@ -1,10 +1,12 @@
 package io.icelift.server.watch;
 
 import io.icelift.config.Cells;
+import io.icelift.config.TextFiles;
+import io.icelift.config.YamlNodes;
+import io.icelift.error.Fault;
+import io.icelift.error.IceliftException;
 import io.icelift.settings.Setting;
-import java.io.StringWriter;
 import org.jspecify.annotations.Nullable;
-import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.nodes.MappingNode;
 
 /**
@@ -15,7 +17,15 @@ record YamlFile(String name, byte[] content) {
   private static final int LONGEST_CODE = 255;
 
   Setting root() {
-    return Setting.parse(name, content);
+    return Setting.parse(name, source(), YamlNodes.Limits.USUAL);
+  }
+
+  String source() {
+    try {
+      return TextFiles.decode(name, content);
+    } catch (IllegalArgumentException e) {
+      throw new IceliftException(Fault.USAGE, String.valueOf(e.getMessage()), e);
+    }
   }
 
   /** Trimmed; null if blank. */
@@ -37,9 +47,6 @@ record YamlFile(String name, byte[] content) {
     if (!(value.node() instanceof MappingNode map)) {
       return text(value);
     }
-    StringWriter text = new StringWriter();
-    // A new node, so that its anchor stays behind.
-    new Yaml().serialize(new MappingNode(map.getTag(), map.getValue(), map.getFlowStyle()), text);
-    return map.getValue().isEmpty() ? null : text.toString().strip();
+    return map.getValue().isEmpty() ? null : YamlNodes.asOptions(map);
   }
 }

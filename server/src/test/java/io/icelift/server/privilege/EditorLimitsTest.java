@@ -64,7 +64,6 @@ class EditorLimitsTest {
         "table_name: a.b\ntable_properties: {\"write.data.\\x70ath\": x}",
         "table_name: a.b\npartition_spec: [{transform: bucket[4]}]\ntable_properties: {io.compression.codecs: a.B}",
         "table_name: a.b\n<<: [{table_properties: {write.data.path: x}}]",
-        "table_name: a.b\nkey: &self {<<: *self}\ntable_properties: {write.data.path: x}",
         "table_name: a.b\n---\nkey: &p {write.location-provider.impl: a.B}\ntable_properties: {<<: *p}"
       })
   void reservesSqlThatReachesCodeOrFiles(String sql) {

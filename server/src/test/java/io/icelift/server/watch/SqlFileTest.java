@@ -1,5 +1,6 @@
 package io.icelift.server.watch;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -127,7 +128,7 @@ class SqlFileTest {
         Arguments.of("tasks:\n\t- CALL x()", "Replace the tabs"),
         Arguments.of("```yaml\n- CALL x()\n```", "Remove the ``` lines"),
         Arguments.of("schedule_cron:\u00A0none\ntasks: []", "no-break space on line 1"),
-        Arguments.of("- CALL x()\n---\n- CALL y()", "line 2"),
+        Arguments.of("- CALL x()\n---\n- CALL y()", "line 3: a second document"),
         Arguments.of("- CALL x()\n-", "line 2: the entry is empty"),
         Arguments.of("- sql: CALL x()", "line 1: name: give a name"),
         Arguments.of("- name: " + "n".repeat(256), "give a name of 1 to 255"),
@@ -157,8 +158,9 @@ class SqlFileTest {
         Arguments.of("tasks: []\nschedule_cron: 0 0 0 1 1 ? 2001", "never fires"),
         Arguments.of("- x\n".repeat(10_001), "more than the limit of 10000"),
         Arguments.of(
-            "- &a " + "x".repeat(100_000) + "\n" + "- *a\n".repeat(100), "over the limit of 8 MB"),
-        Arguments.of("[".repeat(1000), "too deeply nested"));
+            "- &a " + "x".repeat(100_000) + "\n" + "- *a\n".repeat(100),
+            "aliases unfold into too much"),
+        Arguments.of("[".repeat(1000), "50 levels of nesting"));
   }
 
   @ParameterizedTest(name = "{1}")
@@ -208,9 +210,12 @@ class SqlFileTest {
   }
 
   @Test
-  void refusesAnotherEncoding() {
-    YamlFile file = new YamlFile("sql.yaml", EVERY_FORM.getBytes(UTF_16));
-    assertThatThrownBy(() -> new SqlFile(file, Kind.AGING, "m")).hasMessageContaining("not UTF-8");
+  void readsUtf16AndRefusesACodePage() {
+    YamlFile wide = new YamlFile("sql.yaml", EVERY_FORM.replace("\n", "\r\n").getBytes(UTF_16));
+    assertThat(new SqlFile(wide, Kind.AGING, "m").rows()).isEqualTo(parse(EVERY_FORM).rows());
+    YamlFile narrow = new YamlFile("sql.yaml", "- CALL x('é')".getBytes(ISO_8859_1));
+    assertThatThrownBy(() -> new SqlFile(narrow, Kind.AGING, "m"))
+        .hasMessageContaining("not UTF-8");
   }
 
   private static SubRow script(String name, int position, String sql) {
