@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.icelift.dist.harness.Artifacts;
 import io.icelift.dist.harness.Command;
-import io.icelift.dist.harness.JavaOptions;
 import io.icelift.dist.harness.Outcome;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,16 +17,14 @@ import org.junit.jupiter.api.io.TempDir;
 class DemoIT {
   @Test
   void demoRunsTwiceAndItsSuggestionsWork(@TempDir Path directory) throws Exception {
-    Path home = Artifacts.installation();
+    Path home = directory.resolve("my tools");
+    Artifacts.unpackArchive(home);
     assertThat(home.resolve("docs/commands.md")).exists();
     assertThat(home.resolve("sql/V1__config_tables.sql")).exists();
     assertThat(home.resolve("lib/drivers/mysql-connector-j.jar")).exists();
     Path work = Files.createDirectory(directory.resolve("my work"));
-    Path launcher = home.resolve("bin/icelift");
-    Path link =
-        Files.createSymbolicLink(work.resolve("link"), work.toRealPath().relativize(launcher));
-    String options = JavaOptions.of(launcher);
-    Command icelift = Command.of(work, link).withVariable("ICELIFT_JAVA_OPTS", options);
+    Path link = Files.createSymbolicLink(work.resolve("link"), Path.of("../my tools/bin/icelift"));
+    Command icelift = Command.of(work, link);
 
     Outcome first = icelift.with("demo").run().assertStatus(0);
     assertThat(first.stdout())
@@ -47,12 +44,7 @@ class DemoIT {
     List<String> printed = new ArrayList<>();
     for (JsonNode command : second.required("next_commands")) {
       printed.add(
-          Command.of(work, "bash")
-              .withVariable("ICELIFT_JAVA_OPTS", options)
-              .with("-c", command.asText())
-              .run()
-              .assertStatus(0)
-              .stdout());
+          Command.of(work, "bash").with("-c", command.asText()).run().assertStatus(0).stdout());
     }
     assertThat(printed)
         .satisfiesExactly(

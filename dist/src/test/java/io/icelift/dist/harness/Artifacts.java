@@ -59,10 +59,10 @@ public final class Artifacts {
         .assertStatus(0);
   }
 
-  /** The archive, unpacked once for all tests that only read it. The path has a space in it. */
+  /** The archive, unpacked once for all tests that only read it. */
   public static synchronized Path installation() throws IOException, InterruptedException {
     if (unpacked == null) {
-      Path directory = Files.createTempDirectory(appJar().getParent(), "my tools");
+      Path directory = Files.createTempDirectory(appJar().getParent(), "installation");
       unpackArchive(directory);
       unpacked = directory;
     }

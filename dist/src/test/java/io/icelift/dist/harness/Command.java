@@ -35,6 +35,7 @@ public record Command(Path directory, List<String> words, Map<String, String> en
     ProcessBuilder builder = new ProcessBuilder(words).directory(directory.toFile());
     // A developer's own settings must not steer a test.
     builder.environment().keySet().removeIf(name -> name.matches("(ICELIFT|SPARK|HADOOP|YARN)_.*"));
+    builder.environment().put("ICELIFT_CLASS_CACHE", "off");
     builder.environment().put("SPARK_SUBMIT_OPTS", JavaOptions.QUICK);
     if (!environment.containsKey("ICELIFT_JAVA_OPTS")) {
       builder.environment().put("ICELIFT_JAVA_OPTS", JavaOptions.of(Artifacts.launcher()));

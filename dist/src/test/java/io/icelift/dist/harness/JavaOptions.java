@@ -40,6 +40,8 @@ public final class JavaOptions {
         .withVariable("ICELIFT_JAVA_OPTS", options + " -XX:ArchiveClassesAtExit=" + classes)
         .run()
         .assertStatus(0);
-    return options + " -XX:SharedArchiveFile=" + classes;
+    return options
+        + " -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0 -XX:SharedArchiveFile="
+        + classes;
   }
 }
