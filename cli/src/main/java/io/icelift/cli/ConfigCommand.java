@@ -3,8 +3,6 @@ package io.icelift.cli;
 import io.icelift.authoring.ConfigEditor;
 import io.icelift.authoring.ConfigHistory;
 import io.icelift.cli.output.ConfigReport;
-import io.icelift.error.Fault;
-import io.icelift.error.IceliftException;
 import io.icelift.store.ConfigStore;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,11 +39,7 @@ final class ConfigCommand {
     @Parameters(paramLabel = "MAIN", description = MAIN_HELP)
     String mainCode = "";
 
-    @Option(
-        names = "--limit",
-        paramLabel = "N",
-        description = "List at most N versions. Default: 20.")
-    int limit = 20;
+    @Mixin Limit limit = new Limit();
 
     History(Invocation invocation) {
       super(invocation);
@@ -53,11 +47,8 @@ final class ConfigCommand {
 
     @Override
     int run(Workspace workspace, ConfigStore store, ConfigEditor editor) {
-      if (limit < 1) {
-        throw new IceliftException(
-            Fault.USAGE, "--limit " + limit + " lists nothing. Give 1 or more.");
-      }
-      ConfigHistory.Listing listing = new ConfigHistory(store, editor).list(mainCode, limit);
+      ConfigHistory.Listing listing =
+          new ConfigHistory(store, editor).list(mainCode, limit.checked());
       invocation.print(listing, () -> ConfigReport.of(listing, workspace.settings().timezone()));
       return 0;
     }
@@ -120,11 +111,7 @@ final class ConfigCommand {
         description = "Also restore the datasources, but for their secrets.")
     boolean withDatasources;
 
-    @Option(
-        names = "--expect-version",
-        paramLabel = "N",
-        description = "Refuse unless the task is at this version.")
-    @Nullable Long expectedVersion;
+    @Mixin ExpectedVersion expected = new ExpectedVersion();
 
     @Mixin Saving saving = new Saving();
 
@@ -138,7 +125,7 @@ final class ConfigCommand {
           new ConfigHistory(store, editor)
               .rollBack(
                   new ConfigHistory.Rollback(
-                      mainCode, version, subCodes, withDatasources, expectedVersion),
+                      mainCode, version, subCodes, withDatasources, expected.version),
                   saving.signature()));
     }
   }

@@ -57,11 +57,7 @@ final class ImportCommand extends AuthoringAction {
       description = "Of text files, such as GBK or windows-1252. Default: UTF-8.")
   @Nullable String encoding;
 
-  @Option(
-      names = "--expect-version",
-      paramLabel = "N",
-      description = "Refuse unless the task is at this version.")
-  @Nullable Long expectedVersion;
+  @Mixin ExpectedVersion expected = new ExpectedVersion();
 
   @Mixin Saving saving = new Saving();
 
@@ -97,7 +93,7 @@ final class ImportCommand extends AuthoringAction {
                     !withoutDatasources,
                     prunes,
                     reverts,
-                    expectedVersion),
+                    expected.version),
                 saving.signature()));
   }
 

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "runs", description = "List the latest runs, or show one.")
@@ -27,8 +27,7 @@ final class RunsCommand implements Action {
       description = "List only this main task's runs, or show this run's sub-tasks.")
   @Nullable String subject;
 
-  @Option(names = "--limit", paramLabel = "N", description = "List at most N runs. Default: 20.")
-  int limit = 20;
+  @Mixin Limit limit = new Limit();
 
   RunsCommand(Invocation invocation) {
     this.invocation = invocation;
@@ -36,10 +35,7 @@ final class RunsCommand implements Action {
 
   @Override
   public int run() {
-    if (limit < 1) {
-      throw new IceliftException(
-          Fault.USAGE, "--limit " + limit + " lists nothing. Give 1 or more.");
-    }
+    int most = limit.checked();
     Workspace workspace = invocation.workspace();
     try (ConfigStore store = workspace.openStore()) {
       Workspace.noteEdits(store, subject == null ? store.mainCodes() : List.of(subject));
@@ -51,7 +47,7 @@ final class RunsCommand implements Action {
         ZoneId zone = workspace.settings().timezone();
         RunList list =
             RunList.of(
-                subject == null ? store.history().latest(limit) : runsOf(subject, store),
+                subject == null ? store.history().latest(most) : runsOf(subject, most, store),
                 new ConfigVersions(store)::isFirstAfterChange);
         invocation.print(list, () -> list.text(zone));
       }
@@ -64,8 +60,8 @@ final class RunsCommand implements Action {
     return false;
   }
 
-  private List<RunSummary> runsOf(String mainCode, ConfigStore store) {
-    List<RunSummary> runs = store.history().latestOf(mainCode, limit);
+  private static List<RunSummary> runsOf(String mainCode, int most, ConfigStore store) {
+    List<RunSummary> runs = store.history().latestOf(mainCode, most);
     if (runs.isEmpty()) {
       List<String> known = store.mainCodes();
       if (known.stream().noneMatch(mainCode.strip()::equalsIgnoreCase)) {

@@ -19,6 +19,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -161,8 +162,7 @@ final class SchemaCommand {
     @Parameters(arity = "0..1", paramLabel = "TABLE", description = "Default: all tables.")
     @Nullable String table;
 
-    @Option(names = "--limit", paramLabel = "N", description = "The most to show. Default: 20.")
-    int limit = 20;
+    @Mixin Limit limit = new Limit();
 
     History(Invocation invocation) {
       super(invocation);
@@ -170,10 +170,7 @@ final class SchemaCommand {
 
     @Override
     int run(SchemaService service) {
-      if (limit < 1) {
-        throw new IceliftException(Fault.USAGE, "--limit must be at least 1.");
-      }
-      List<SchemaApplyRow> applies = service.history(table, limit);
+      List<SchemaApplyRow> applies = service.history(table, limit.checked());
       invocation.print(Map.of("applies", applies), () -> SchemaReport.ofHistory(applies));
       return 0;
     }

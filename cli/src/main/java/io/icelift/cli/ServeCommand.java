@@ -16,7 +16,6 @@ import io.icelift.server.watch.Watcher;
 import io.icelift.settings.ServerSettings;
 import io.icelift.settings.Settings;
 import io.icelift.store.ConfigStore;
-import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
@@ -78,9 +77,8 @@ final class ServeCommand implements Action {
     ServerSettings listen =
         settings.server().withPort(requireNonNullElse(port, settings.server().port()));
     Cancellation stop = invocation.cancelOnSignal();
-    CompletableFuture<Boolean> stopped = new CompletableFuture<>();
-    try (Cancellation.Registration unused = stop.onCancel(() -> stopped.complete(true));
-        ConfigStore store = workspace.openStore();
+
+    try (ConfigStore store = workspace.openStore();
         SchemaService schema =
             new SchemaService(
                 settings,
@@ -99,7 +97,7 @@ final class ServeCommand implements Action {
             schedule ? CronRunner.start(settings, store, requireNonNullElse(maxRuns, 4)) : null) {
       Listening listening = new Listening(server.url(), server.generatedToken());
       invocation.print(listening, listening::toString);
-      stopped.join();
+      stop.await();
     }
     return 0;
   }

@@ -7,7 +7,6 @@ import io.icelift.error.IceliftException;
 import io.icelift.server.watch.Watcher;
 import io.icelift.settings.Settings;
 import io.icelift.store.ConfigStore;
-import java.util.concurrent.CompletableFuture;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -46,11 +45,8 @@ final class WatchCommand implements Action {
         invocation.print(report, report::toString);
         return report.exitStatus();
       }
-      CompletableFuture<Boolean> signalled = new CompletableFuture<>();
-      try (Watcher unusedWatcher = Watcher.start(settings, store);
-          Cancellation.Registration unused =
-              cancellation.onCancel(() -> signalled.complete(true))) {
-        signalled.join();
+      try (Watcher unused = Watcher.start(settings, store)) {
+        cancellation.await();
       }
       return 0;
     }

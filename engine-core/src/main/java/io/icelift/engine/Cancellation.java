@@ -53,6 +53,16 @@ public final class Cancellation {
     }
   }
 
+  /** Whether it is cancelled within this time. An interrupt ends the wait. */
+  public boolean await(Duration longest) {
+    return Threads.await(cancelled, longest);
+  }
+
+  /** Waits until it is cancelled, or the thread is interrupted. */
+  public void await() {
+    await(Duration.ofMillis(Long.MAX_VALUE));
+  }
+
   /** Waits, and throws as {@link #check} does as soon as it is cancelled. */
   public void sleep(Duration duration) {
     try {

@@ -1,4 +1,4 @@
-/** What stays up: the watcher and the HTTP service. */
+/** The services behind both the commands and the HTTP API, and those that stay up. */
 @NullMarked
 package io.icelift.server;
 

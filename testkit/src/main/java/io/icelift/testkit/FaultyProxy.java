@@ -46,10 +46,6 @@ public final class FaultyProxy implements AutoCloseable {
     return accepted.get();
   }
 
-  public long bytesFromServer() {
-    return bytesFromServer.get();
-  }
-
   /** Cuts every open connection. New ones work. */
   public void drop() {
     sockets.forEach(this::cut);

@@ -11,13 +11,13 @@ import io.icelift.authoring.DiffLine;
 import io.icelift.authoring.EditResult;
 import io.icelift.authoring.RowDiff;
 import io.icelift.authoring.files.ConfigExport;
+import io.icelift.check.Words;
+import io.icelift.server.ResultJson;
 import io.icelift.store.VersionEntry;
 import java.time.ZoneId;
-import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -26,8 +26,6 @@ import org.jspecify.annotations.Nullable;
 /** Config versions, their differences and the outcome of an edit, as text. */
 public final class ConfigReport {
   private static final int CONTEXT_LINES = 3;
-  private static final DateTimeFormatter TIME =
-      DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss", Locale.ROOT);
 
   private ConfigReport() {}
 
@@ -35,7 +33,7 @@ public final class ConfigReport {
     Table table =
         Table.of(
                 "version",
-                "when (" + (zone.getId().equals("Z") ? "UTC" : zone) + ")",
+                "when (" + Text.of(zone) + ")",
                 "who",
                 "runs",
                 "first run",
@@ -45,9 +43,9 @@ public final class ConfigReport {
     for (VersionEntry entry : listing.versions()) {
       table.add(
           entry.version(),
-          TIME.format(entry.createdAt().atZone(zone)),
+          Text.time(entry.createdAt(), zone),
           requireNonNullElse(entry.author(), "(SQL client)"),
-          Text.count(entry.runs()),
+          Words.number(entry.runs()),
           entry.firstRunId(),
           entry.summary(),
           entry.reason());
@@ -96,7 +94,7 @@ public final class ConfigReport {
     String content = new String(export.content(), UTF_8);
     console.printData(
         asJson
-            ? Json.writeData(new Printed(content, export.versions()))
+            ? ResultJson.unmasked(new Printed(content, export.versions()))
             : content.substring(0, content.length() - 1));
   }
 
@@ -109,11 +107,7 @@ public final class ConfigReport {
         result.changes().stream().collect(groupingBy(RowDiff::kind, TreeMap::new, toList()));
     String counts =
         byKind.entrySet().stream()
-            .map(
-                it ->
-                    Text.count(it.getValue().size())
-                        + (it.getValue().size() == 1 ? " row " : " rows ")
-                        + it.getKey().name().toLowerCase(Locale.ROOT))
+            .map(it -> Words.rows(it.getValue().size()) + " " + Text.of(it.getKey()))
             .collect(joining(", "));
     if (!result.errors().isEmpty()) {
       lines.add("Nothing was saved. Correct the errors above.");

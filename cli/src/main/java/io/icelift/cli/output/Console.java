@@ -2,6 +2,7 @@ package io.icelift.cli.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.icelift.server.ResultJson;
 import java.io.ByteArrayOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -45,7 +46,8 @@ public final class Console {
 
   /** Prints a result to standard output as one line of JSON. */
   public synchronized void printJson(Object result) {
-    out.println(marks.defuse(Json.write(result)));
+    // Jackson lets some controls through, and their printable form is a JSON escape too.
+    out.println(marks.defuse(Text.printable(ResultJson.masked(result))));
   }
 
   /** Prints a user's data, which masking would falsify. It must be fit for its reader already. */

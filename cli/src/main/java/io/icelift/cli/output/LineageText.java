@@ -3,7 +3,6 @@ package io.icelift.cli.output;
 import io.icelift.lineage.LineageGraph;
 import io.icelift.lineage.LineageGraph.Link;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** A lineage graph as two tables of steps. */
@@ -33,7 +32,7 @@ public final class LineageText {
           link.sourceTable() == null ? "-" : name(link.sourceTable(), link.sourceColumn()),
           name(link.targetTable(), link.targetColumn()),
           link.mainCode() + "/" + link.subCode(),
-          link.how() == null ? "columns unknown" : link.how().name().toLowerCase(Locale.ROOT));
+          link.how() == null ? "columns unknown" : Text.of(link.how()));
     }
     return title + "\n" + table.alignRight(0);
   }

@@ -2,6 +2,7 @@ package io.icelift.cli.output;
 
 import static java.util.stream.Collectors.joining;
 
+import io.icelift.check.Words;
 import io.icelift.maintain.MaintenanceResult;
 import io.icelift.store.SubRunRow;
 import java.util.ArrayList;
@@ -28,8 +29,7 @@ final class MaintenanceReport {
     for (MaintenanceResult result : results) {
       table.add(
           result.table(),
-          (result.dryRun() ? "would " : "")
-              + result.action().name().toLowerCase(Locale.ROOT).replace('_', ' '),
+          (result.dryRun() ? "would " : "") + Text.of(result.action()).replace('_', ' '),
           count(result.rows()),
           count(result.snapshots()),
           count(result.files()),
@@ -67,11 +67,11 @@ final class MaintenanceReport {
             ? "These files would be deleted"
             : "These files would leave the table")
         + result.listed().stream().limit(MOST_FILES_SHOWN).collect(joining("\n", ":\n", ""))
-        + (more > 0 ? "\nand " + Text.count(more) + " more" : "");
+        + (more > 0 ? "\nand " + Words.number(more) + " more" : "");
   }
 
   private static String count(long count) {
-    return count == 0 ? "" : Text.count(count);
+    return count == 0 ? "" : Words.number(count);
   }
 
   private static String size(long bytes) {

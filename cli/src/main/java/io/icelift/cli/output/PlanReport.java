@@ -7,7 +7,6 @@ import io.icelift.preview.SubTaskPlan;
 import io.icelift.preview.TaskPlan;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** A plan as text: a block for each sub-task, and then all that needs a look. */
@@ -78,9 +77,7 @@ public final class PlanReport {
   }
 
   private void add(SubTaskPlan sub) {
-    lines.add(
-        "%d. %s: %s"
-            .formatted(sub.step(), sub.subCode(), sub.outlook().name().toLowerCase(Locale.ROOT)));
+    lines.add("%d. %s: %s".formatted(sub.step(), sub.subCode(), Text.of(sub.outlook())));
     field("after", sub.after().isEmpty() ? null : String.join(", ", sub.after()));
     for (LoadOutline load : sub.loads()) {
       add(load);

@@ -1,5 +1,6 @@
 package io.icelift.cli.output;
 
+import io.icelift.check.Words;
 import io.icelift.load.Loader;
 import io.icelift.run.RunListener;
 import io.icelift.run.SubTaskResult;
@@ -85,7 +86,7 @@ public sealed class Progress implements RunListener, AutoCloseable permits LiveP
       line.append(" after ").append(Text.duration(sub.durationMs()));
     }
     if (sub.writeMode() != null) {
-      line.append(", rows written: ").append(Text.count(sub.rowsWritten()));
+      line.append(", rows written: ").append(Words.number(sub.rowsWritten()));
     }
     console.log(Text.safeLine(line + " (" + tally() + ")"));
   }

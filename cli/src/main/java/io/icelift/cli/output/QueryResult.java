@@ -1,5 +1,6 @@
 package io.icelift.cli.output;
 
+import io.icelift.server.ResultJson;
 import java.math.BigDecimal;
 import java.util.Iterator;
 import java.util.List;
@@ -33,7 +34,7 @@ public record QueryResult(List<String> columns, Iterator<List<@Nullable Object>>
   }
 
   public void printJson(Console console) {
-    console.printData(Json.writeData(this));
+    console.printData(ResultJson.unmasked(this));
   }
 
   private static Object[] cells(List<@Nullable Object> row) {

@@ -1,19 +1,16 @@
 package io.icelift.cli.output;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.icelift.check.Words;
 import io.icelift.store.RunKind;
 import io.icelift.store.RunRow;
 import io.icelift.store.RunSummary;
 import java.time.ZoneId;
-import java.time.format.DateTimeFormatter;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.Predicate;
 
 /** Runs from the history, newest first. */
 public record RunList(List<Entry> runs) {
-  private static final DateTimeFormatter TIME =
-      DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss", Locale.ROOT);
 
   public record Entry(@JsonUnwrapped RunRow run, boolean configChanged, RunSummary.Totals totals) {}
 
@@ -33,7 +30,7 @@ public record RunList(List<Entry> runs) {
     if (runs.isEmpty()) {
       return "No runs yet.";
     }
-    String started = "started (" + (zone.getId().equals("Z") ? "UTC" : zone) + ")";
+    String started = "started (" + Text.of(zone) + ")";
     Table table =
         Table.of("run", "main task", "status", started, "time", "config", "succeeded", "written")
             .alignRight(4, 5, 6, 7);
@@ -44,14 +41,12 @@ public record RunList(List<Entry> runs) {
           run.mainCode(),
           Text.of(run.status())
               + (run.dryRun() ? " (dry run)" : "")
-              + (run.kind() == RunKind.RUN
-                  ? ""
-                  : " (" + run.kind().name().toLowerCase(Locale.ROOT) + ")"),
-          TIME.format(run.startedAt().atZone(zone)),
+              + (run.kind() == RunKind.RUN ? "" : " (" + Text.of(run.kind()) + ")"),
+          Text.time(run.startedAt(), zone),
           Text.duration(run.durationMs()),
           (entry.configChanged() ? "* " : "") + run.configVersion(),
           entry.totals().succeeded() + "/" + entry.totals().subTasks(),
-          Text.count(entry.totals().rowsWritten()));
+          Words.number(entry.totals().rowsWritten()));
     }
     return table
         + (runs.stream().anyMatch(Entry::configChanged)

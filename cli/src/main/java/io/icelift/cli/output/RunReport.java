@@ -85,14 +85,14 @@ public record RunReport(
         Table.of("sub-task", "status", "mode", "read", "written", "deleted", "time", "target")
             .alignRight(3, 4, 5, 6);
     for (SubRunRow sub : subTasks) {
-      Function<Long, String> count = rows -> sub.writeMode() == null ? "" : Text.count(rows);
+      Function<Long, String> count = rows -> sub.writeMode() == null ? "" : Words.number(rows);
       table.add(
           sub.subCode(),
           Text.of(sub.status()),
           sub.writeMode(),
           count.apply(sub.rowsRead()),
           count.apply(sub.rowsWritten()),
-          sub.rowsDeleted() > 0 ? Text.count(sub.rowsDeleted()) : count.apply(0L),
+          sub.rowsDeleted() > 0 ? Words.number(sub.rowsDeleted()) : count.apply(0L),
           Text.duration(sub.durationMs()),
           sub.targetTable());
     }

@@ -2,7 +2,7 @@ package io.icelift.cli.output;
 
 import static java.util.stream.Collectors.joining;
 
-import io.icelift.load.Columns;
+import io.icelift.server.ResultJson;
 import io.icelift.server.schema.Impact;
 import io.icelift.server.schema.SchemaReply;
 import io.icelift.store.SchemaApplyRow;
@@ -28,7 +28,7 @@ public final class SchemaReport {
           .append(
               table.outcome() == SchemaApplyRow.Outcome.PENDING
                   ? ""
-                  : ": " + Columns.fold(table.outcome().name()))
+                  : ": " + Text.of(table.outcome()))
           .append('\n');
       for (SchemaReply.TableChange change : changes.get(table.table())) {
         text.append(change.safe() ? "  safe     " : "  REFUSED  ")
@@ -69,7 +69,7 @@ public final class SchemaReport {
                                 .formatted(
                                     row.appliedAt().truncatedTo(ChronoUnit.SECONDS),
                                     row.tableName(),
-                                    Columns.fold(row.outcome().name()),
+                                    Text.of(row.outcome()),
                                     row.appliedBy(),
                                     row.note() == null ? "" : " (" + row.note() + ")")),
                         row.changes().stream(),
@@ -81,6 +81,6 @@ public final class SchemaReport {
 
   /** Unmasked, as the file must declare the table exactly. */
   public static void printYaml(String yaml, boolean asJson, Console console) {
-    console.printData(asJson ? Json.writeData(Map.of("yaml", yaml)) : yaml.stripTrailing());
+    console.printData(asJson ? ResultJson.unmasked(Map.of("yaml", yaml)) : yaml.stripTrailing());
   }
 }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.icelift.authoring.onboard.DatasourceService;
 import io.icelift.authoring.onboard.LoadChoice;
 import io.icelift.authoring.onboard.Onboarding;
+import io.icelift.check.Words;
 import io.icelift.config.DatasourceRow;
 import io.icelift.jdbc.SourceSurvey;
 import java.util.ArrayList;
@@ -42,7 +43,7 @@ public final class SourceReport {
         .formatted(
             probe.sourceDb(),
             server.product(),
-            Text.count(server.tables()),
+            Words.number(server.tables()),
             server.seesOpenTransactions()
                 ? ""
                 : " Open transactions cannot be seen, so only lookback protects against late commits. That takes the primary, and PROCESS on MySQL or pg_read_all_stats on PostgreSQL.");
@@ -74,7 +75,7 @@ public final class SourceReport {
                 lines.add(
                     Text.safeLine("skipped: " + skipped.table() + ": " + skipped.reason() + ".")));
     if (!result.present().isEmpty()) {
-      lines.add("Tables that have a row already: " + Text.count(result.present().size()) + ".");
+      lines.add("Tables that have a row already: " + Words.number(result.present().size()) + ".");
     }
     if (result.added().stream().anyMatch(added -> added.load().incrField() != null)) {
       lines.add(

@@ -1,8 +1,11 @@
 package io.icelift.cli.output;
 
 import io.icelift.error.Secrets;
-import io.icelift.store.Status;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import org.jline.utils.WCWidth;
@@ -15,6 +18,8 @@ final class Text {
       Pattern.compile("[\\p{Cc}\\x{2028}-\\x{202E}\\x{2066}-\\x{2069}&&[^\\n\\t]]");
 
   private static final String ELLIPSIS = "...";
+  private static final DateTimeFormatter TIME =
+      DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss", Locale.ROOT);
 
   private Text() {}
 
@@ -58,8 +63,16 @@ final class Text {
     return line.substring(0, end) + ELLIPSIS;
   }
 
-  static String of(Status status) {
-    return status.name().toLowerCase(Locale.ROOT);
+  static String of(Enum<?> value) {
+    return value.name().toLowerCase(Locale.ROOT);
+  }
+
+  static String of(ZoneId zone) {
+    return zone.equals(ZoneOffset.UTC) ? "UTC" : zone.getId();
+  }
+
+  static String time(Instant moment, ZoneId zone) {
+    return TIME.format(moment.atZone(zone));
   }
 
   /** A text that may have several lines, after a label. */

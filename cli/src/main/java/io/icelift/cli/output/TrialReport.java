@@ -3,7 +3,6 @@ package io.icelift.cli.output;
 import io.icelift.check.CheckResult;
 import io.icelift.check.Words;
 import io.icelift.preview.Trial;
-import java.util.Locale;
 
 /** A trial as text: for each load its rows, and then its checks. */
 public final class TrialReport {
@@ -25,7 +24,7 @@ public final class TrialReport {
   }
 
   private static String line(CheckResult check) {
-    String verdict = check.verdict().name().toLowerCase(Locale.ROOT).replace('_', ' ');
+    String verdict = Text.of(check.verdict()).replace('_', ' ');
     return new CheckResult(
             check.check(),
             check.verdict(),

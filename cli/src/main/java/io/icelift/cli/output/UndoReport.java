@@ -2,19 +2,16 @@ package io.icelift.cli.output;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.icelift.check.Words;
 import io.icelift.lake.UndoPlan;
 import io.icelift.server.undo.UndoResult;
 import java.time.ZoneId;
-import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 
 /** An undo in words: the commits that go, where watermarks end up, and the verdict. */
 public final class UndoReport {
   private static final int MOST_COMMITS_SHOWN = 10;
-  private static final DateTimeFormatter TIME =
-      DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss", Locale.ROOT);
 
   private UndoReport() {}
 
@@ -51,16 +48,16 @@ public final class UndoReport {
         if (i < MOST_COMMITS_SHOWN || i == commits.size() - 1) {
           table.add(
               i == 0 ? plan.table() : null,
-              commit.kind().name().toLowerCase(Locale.ROOT),
+              Text.of(commit.kind()),
               commit.runId(),
               commit.configVersion(),
-              TIME.format(commit.at().atZone(zone)),
-              Text.count(commit.rowsWritten()),
-              Text.count(commit.rowsDeleted()));
+              Text.time(commit.at(), zone),
+              Words.number(commit.rowsWritten()),
+              Words.number(commit.rowsDeleted()));
         } else if (i == MOST_COMMITS_SHOWN) {
           table.add(
               null,
-              Text.count(commits.size() - MOST_COMMITS_SHOWN - 1L) + " more",
+              Words.number(commits.size() - MOST_COMMITS_SHOWN - 1L) + " more",
               null,
               null,
               null,
@@ -103,7 +100,7 @@ public final class UndoReport {
   }
 
   private static String tables(UndoResult result, UndoPlan.Outcome outcome) {
-    long count = result.tables().stream().filter(plan -> plan.outcome() == outcome).count();
-    return Text.count(count) + (count == 1 ? " table" : " tables");
+    return Words.count(
+        result.tables().stream().filter(plan -> plan.outcome() == outcome).count(), "table");
   }
 }

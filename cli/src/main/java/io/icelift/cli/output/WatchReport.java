@@ -2,7 +2,6 @@ package io.icelift.cli.output;
 
 import io.icelift.server.watch.RootReport;
 import java.util.List;
-import java.util.Locale;
 
 /** What {@code watch --once} did. Its errors have been logged already. */
 public record WatchReport(List<RootReport> roots) {
@@ -17,9 +16,9 @@ public record WatchReport(List<RootReport> roots) {
       table.add(
           root.directory(),
           root.mainCode(),
-          root.scan().name().toLowerCase(Locale.ROOT),
+          Text.of(root.scan()),
           root.configVersion(),
-          root.run().name().toLowerCase(Locale.ROOT),
+          Text.of(root.run()),
           root.runId());
     }
     return table.toString();

@@ -16,7 +16,6 @@ import io.icelift.store.ConfigStore;
 import io.icelift.store.RunRow;
 import io.icelift.store.Status;
 import io.javalin.http.NotFoundResponse;
-import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -37,7 +36,6 @@ public final class Launches {
   private static final int MOST_REMEMBERED = 100;
   private static final int MOST_LINES = 1000;
   private static final int LONGEST_LINE = 1000;
-  private static final Duration LONGEST_STOP = Duration.ofSeconds(40);
 
   /** As {@code icelift run} takes them. Each parameter is KEY=VALUE. */
   public record Request(
@@ -132,7 +130,7 @@ public final class Launches {
   public void awaitAll() {
     CompletableFuture.allOf(
             all().stream().map(it -> it.outcome).toArray(CompletableFuture<?>[]::new))
-        .completeOnTimeout(null, LONGEST_STOP.toSeconds(), TimeUnit.SECONDS)
+        .completeOnTimeout(null, Launcher.LONGEST_STOP.toSeconds(), TimeUnit.SECONDS)
         .join();
   }
 
@@ -159,7 +157,6 @@ public final class Launches {
   private final class Started {
     private final String id = UUID.randomUUID().toString();
     private final String mainCode;
-
     private final long runsBefore;
     private final Deque<String> lines = new ArrayDeque<>();
     private final CompletableFuture<RunOutcome> outcome = new CompletableFuture<>();
@@ -167,7 +164,6 @@ public final class Launches {
 
     Started(String mainCode, long runsBefore) {
       this.mainCode = mainCode;
-
       this.runsBefore = runsBefore;
     }
 
@@ -175,8 +171,7 @@ public final class Launches {
       try {
         outcome.complete(launcher.run(Launch.ofCommand(mainCode, arguments), stop, this::keep));
       } catch (RuntimeException | Error e) {
-        outcome.complete(
-            new RunOutcome(false, null, Secrets.redact(String.valueOf(e.getMessage())), false));
+        outcome.complete(RunOutcome.of(e));
       }
     }
 

@@ -24,6 +24,7 @@ import static j2html.TagCreator.thead;
 import static j2html.TagCreator.tr;
 import static java.util.Objects.requireNonNullElse;
 
+import io.icelift.check.Words;
 import j2html.TagCreator;
 import j2html.tags.DomContent;
 import j2html.tags.specialized.ATag;
@@ -171,7 +172,7 @@ public final class Ui {
   }
 
   public static String number(long value) {
-    return String.format(Locale.ROOT, "%,d", value);
+    return Words.number(value);
   }
 
   public static String duration(@Nullable Long millis) {

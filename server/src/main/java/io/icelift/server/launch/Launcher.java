@@ -4,6 +4,7 @@ import io.icelift.engine.Cancellation;
 import io.icelift.settings.Settings;
 import io.icelift.store.ConfigStore;
 import io.icelift.store.TaskRows;
+import java.time.Duration;
 import java.util.function.Consumer;
 
 /**
@@ -11,6 +12,9 @@ import java.util.function.Consumer;
  * and throws a {@link ScheduleProcessingException} if it cannot be started. Thread-safe.
  */
 public interface Launcher {
+  /** After a cancellation, a call has returned within this time. */
+  Duration LONGEST_STOP = Duration.ofSeconds(40);
+
   /**
    * Through spark-submit where the settings name a {@code spark.home}, else {@code bin/icelift}.
    */

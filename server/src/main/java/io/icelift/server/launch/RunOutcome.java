@@ -1,5 +1,6 @@
 package io.icelift.server.launch;
 
+import io.icelift.error.Secrets;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,4 +11,9 @@ import org.jspecify.annotations.Nullable;
  * @param reported whether the run lived to give its own result, and so has sent its own alert
  */
 public record RunOutcome(
-    boolean succeeded, @Nullable String runId, @Nullable String message, boolean reported) {}
+    boolean succeeded, @Nullable String runId, @Nullable String message, boolean reported) {
+  /** Of a launch that threw. */
+  public static RunOutcome of(Throwable failure) {
+    return new RunOutcome(false, null, Secrets.redact(String.valueOf(failure.getMessage())), false);
+  }
+}

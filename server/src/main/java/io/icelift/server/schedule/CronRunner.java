@@ -3,7 +3,6 @@ package io.icelift.server.schedule;
 import io.icelift.alert.Alerts;
 import io.icelift.engine.Cancellation;
 import io.icelift.engine.Threads;
-import io.icelift.error.Secrets;
 import io.icelift.server.launch.Launch;
 import io.icelift.server.launch.Launcher;
 import io.icelift.server.launch.RunOutcome;
@@ -17,7 +16,6 @@ import java.time.LocalDate;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -29,7 +27,6 @@ import org.slf4j.LoggerFactory;
 public final class CronRunner implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(CronRunner.class);
   private static final Duration POLL = Duration.ofSeconds(2);
-  private static final Duration LONGEST_STOP = Duration.ofSeconds(40);
 
   private final Schedules schedules;
   private final WatchStore watched;
@@ -59,14 +56,12 @@ public final class CronRunner implements AutoCloseable {
             Launcher.ofTasks(settings, store),
             Clock.system(settings.timezone()),
             mostRuns);
-    CountDownLatch closed = new CountDownLatch(1);
-    Cancellation.Registration unused = runner.stop.onCancel(closed::countDown);
     Threads.start(
         "icelift-schedule",
         () -> {
           do {
             runner.fireDue();
-          } while (!Threads.await(closed, POLL));
+          } while (!runner.stop.await(POLL));
         });
     LOG.info("Firing schedules in the zone {}.", settings.timezone());
     return runner;
@@ -100,7 +95,7 @@ public final class CronRunner implements AutoCloseable {
   /** Waits for the runs that it has launched, but no longer than one takes to stop. */
   synchronized void awaitRuns() {
     CompletableFuture.allOf(running.values().toArray(CompletableFuture<?>[]::new))
-        .completeOnTimeout(null, LONGEST_STOP.toSeconds(), TimeUnit.SECONDS)
+        .completeOnTimeout(null, Launcher.LONGEST_STOP.toSeconds(), TimeUnit.SECONDS)
         .join();
   }
 
@@ -131,7 +126,7 @@ public final class CronRunner implements AutoCloseable {
     try {
       outcome = launcher.run(Launch.ofFiring(code, bizDate, timeout), stop);
     } catch (RuntimeException | Error e) {
-      outcome = new RunOutcome(false, null, Secrets.redact(String.valueOf(e.getMessage())), false);
+      outcome = RunOutcome.of(e);
     }
     if (outcome.succeeded()) {
       LOG.info("{} succeeded{}.", code, outcome.runId() == null ? "" : ": run " + outcome.runId());

@@ -7,7 +7,6 @@ import io.icelift.store.Activity;
 import io.icelift.store.ConfigStore;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -18,7 +17,6 @@ public final class HistoryRetention implements AutoCloseable {
   private static final Duration INTERVAL = Duration.ofHours(1);
 
   private final Cancellation stop = new Cancellation();
-  private final CountDownLatch closed = new CountDownLatch(1);
 
   /** With a null retention, it deletes nothing. */
   public HistoryRetention(ConfigStore store, @Nullable Duration retention) {
@@ -28,7 +26,7 @@ public final class HistoryRetention implements AutoCloseable {
           () -> {
             do {
               sweep(new Activity(store), retention);
-            } while (!Threads.await(closed, INTERVAL));
+            } while (!stop.await(INTERVAL));
           });
     }
   }
@@ -48,6 +46,5 @@ public final class HistoryRetention implements AutoCloseable {
   @Override
   public void close() {
     stop.cancel("The server is stopping.");
-    closed.countDown();
   }
 }

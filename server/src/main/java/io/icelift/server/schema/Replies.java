@@ -1,6 +1,6 @@
 package io.icelift.server.schema;
 
-import static io.icelift.server.schema.SchemaReply.count;
+import static io.icelift.check.Words.count;
 
 import io.icelift.lake.schema.TablePlan;
 import io.icelift.server.schema.SchemaReply.TableChange;

@@ -60,8 +60,4 @@ public record SchemaReply(
   public String status() {
     return verdict == Verdict.OK ? "OK" : "ERROR";
   }
-
-  static String count(long number, String thing) {
-    return number + " " + thing + (number == 1 ? "" : "s");
-  }
 }

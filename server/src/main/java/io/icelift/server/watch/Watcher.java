@@ -24,7 +24,6 @@ import org.slf4j.LoggerFactory;
 public final class Watcher implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Watcher.class);
   private static final Duration SCHEDULE_POLL = Duration.ofSeconds(5);
-  private static final Duration LONGEST_STOP = Duration.ofSeconds(40);
 
   private final Cancellation stop = new Cancellation();
   private final List<Root> roots = new ArrayList<>();
@@ -75,7 +74,7 @@ public final class Watcher implements AutoCloseable {
     threads.forEach(ScheduledThreadPoolExecutor::shutdown);
     try {
       for (ScheduledThreadPoolExecutor thread : threads) {
-        thread.awaitTermination(LONGEST_STOP.toSeconds(), TimeUnit.SECONDS);
+        thread.awaitTermination(Launcher.LONGEST_STOP.toSeconds(), TimeUnit.SECONDS);
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

@@ -1,4 +1,4 @@
-package io.icelift.cli.output;
+package io.icelift.server;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamWriteFeature;
@@ -12,8 +12,8 @@ import io.icelift.error.RedactingSerializer;
 import java.io.UncheckedIOException;
 import java.time.temporal.Temporal;
 
-/** Writes records as JSON, with snake_case keys and ISO dates. */
-final class Json {
+/** Results as the commands and the HTTP API give them: one line, snake_case keys, ISO dates. */
+public final class ResultJson {
   private static final ObjectMapper DATA =
       JsonMapper.builder()
           .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
@@ -26,16 +26,16 @@ final class Json {
           .registerModule(
               new SimpleModule().addSerializer(String.class, new RedactingSerializer()));
 
-  private Json() {}
+  private ResultJson() {}
 
-  static String write(Object value) {
-    // Jackson lets some controls through, and their printable form is a JSON escape too.
-    return Text.printable(write(MASKING, value));
+  /** With the secrets in its strings masked. */
+  public static String masked(Object result) {
+    return write(MASKING, result);
   }
 
-  /** Leaves strings as they are. */
-  static String writeData(Object value) {
-    return write(DATA, value);
+  /** For a user's data, which masking would falsify. */
+  public static String unmasked(Object data) {
+    return write(DATA, data);
   }
 
   private static String write(ObjectMapper mapper, Object value) {
