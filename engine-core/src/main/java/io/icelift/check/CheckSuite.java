@@ -93,6 +93,10 @@ public final class CheckSuite {
             columns,
             sql -> variables.with(Check.TARGET, new Value.Name(Prospect.VIEW)).fill(sql, syntax));
     this.checks = options.checks().stream().map(binder::bind).toList();
+    if (masks) {
+      MaskedSource source = MaskedSource.of(plan, syntax);
+      checks.forEach(source::refuseReadingBy);
+    }
   }
 
   /** With the table's spelling of columns, and variables filled in. */

@@ -14,23 +14,21 @@ public record MaskKey(String secret) implements Serializable {
   /** Whoever guesses the key can try every phone number. */
   public static final int SHORTEST = 16;
 
+  /** The {@link #id} is the start of this text's hash. */
+  public static final String ID_TEXT = "icelift mask key";
+
   private static final String ALGORITHM = "HmacSHA256";
   private static final int ID_BYTES = 8;
 
-  public byte[] bytes() {
-    return secret.getBytes(UTF_8);
-  }
-
   /** Tells one key from another, and gives away no more than any hashed value does. */
   public String id() {
-    return HexFormat.of()
-        .formatHex(newMac().doFinal("icelift mask key".getBytes(UTF_8)), 0, ID_BYTES);
+    return HexFormat.of().formatHex(newMac().doFinal(ID_TEXT.getBytes(UTF_8)), 0, ID_BYTES);
   }
 
   Mac newMac() {
     try {
       Mac mac = Mac.getInstance(ALGORITHM);
-      mac.init(new SecretKeySpec(bytes(), ALGORITHM));
+      mac.init(new SecretKeySpec(secret.getBytes(UTF_8), ALGORITHM));
       return mac;
     } catch (GeneralSecurityException e) {
       throw new IllegalStateException(e);

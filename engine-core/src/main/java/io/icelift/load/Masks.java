@@ -1,7 +1,6 @@
 package io.icelift.load;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import io.icelift.column.ColumnRules;
@@ -17,6 +16,8 @@ import io.icelift.error.Problem;
 import io.icelift.error.Secrets;
 import io.icelift.error.Suggestions;
 import io.icelift.lineage.Derivation;
+import io.icelift.sql.ClearValues;
+import io.icelift.sql.SqlSyntax;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -116,17 +117,15 @@ final class Masks {
 
   /** Refuses masks whose clear values would reach the watermark, or another column. */
   static void checkCover(LoadInput input) {
-    Map<String, String> origins = input.query() == null ? Map.of() : input.query().passedThrough();
+
     Map<String, Mask> masks = input.rules().masks();
     masks.forEach(
         (column, mask) -> {
-          String origin = origins.get(column);
-          if (input.incr() != null
-              && input.incr().name().equalsIgnoreCase(requireNonNullElse(origin, column))) {
+          if (input.incr() != null && showsInWatermark(input, column, input.incr().name())) {
             throw problem(
                 column,
                 mask,
-                "this is the incr_field, whose clear values go into the watermark and the run history. Choose another incr_field, or set write_mode to replace.");
+                "this is, or is made of, the incr_field, whose clear values go into the watermark and the run history. Choose another incr_field, or set write_mode to replace.");
           }
           for (String other : Columns.names(input.read())) {
             if (!masks.containsKey(other)
@@ -140,6 +139,29 @@ final class Masks {
             }
           }
         });
+    if (!masks.isEmpty() && input.config().syntax() == SqlSyntax.TRINO) {
+      new ClearValues(input.sql().text(), input.sql().syntax(), masks.keySet())
+          .refuseRisks("Trino's web UI and logs");
+    }
+  }
+
+  /** A column that is made of the incr_field hides nothing if that is loaded in the clear too. */
+  private static boolean showsInWatermark(LoadInput input, String column, String incr) {
+    QueryShape query = input.query();
+    Map<String, String> origins = query == null ? Map.of() : query.passedThrough();
+    if (incr.equalsIgnoreCase(origins.getOrDefault(column, column))) {
+      return true;
+    }
+    boolean loadedClear =
+        Columns.names(input.read()).stream()
+            .anyMatch(
+                name -> incr.equals(origins.get(name)) && !input.rules().masks().containsKey(name));
+    return query != null
+        && !origins.containsKey(column)
+        && !loadedClear
+        && new ClearValues(input.sql().text(), input.sql().syntax(), Set.of(column))
+            .names()
+            .contains(Columns.fold(incr));
   }
 
   /** The columns of the source, or of any other table, that a query's column gives unchanged. */

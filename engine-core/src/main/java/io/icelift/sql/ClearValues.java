@@ -1,6 +1,8 @@
 package io.icelift.sql;
 
 import io.icelift.config.Names;
+import io.icelift.error.IceliftException;
+import io.icelift.error.Problem;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -55,8 +57,27 @@ public final class ClearValues {
     return Set.copyOf(clear);
   }
 
+  /** Refuses SQL that may fail on a clear value, which these places would then show. */
+  public void refuseRisks(String places) {
+    atRisk()
+        .ifPresent(
+            column -> {
+              throw refusal(column, places);
+            });
+  }
+
+  /** For a risk that an engine has found by itself. */
+  public static IceliftException refusal(String column, String places) {
+    return new Problem(
+            "custom_sql",
+            column,
+            "holds the clear values of a masked column, and goes into a cast, a calculation or a function. If that failed, %s would show the value. Use TRY_CAST, work it out in a view of the source, or load the masked rows first and query them in a second sub-task."
+                .formatted(places))
+        .failure();
+  }
+
   /** A column that goes into a cast, a calculation or a function that may fail on its value. */
-  public Optional<String> atRisk() {
+  Optional<String> atRisk() {
     return mentions().filter(this::mayFail).mapToObj(this::word).findFirst();
   }
 

@@ -184,7 +184,7 @@ final class RowFeeds {
         (condition == null || flagged ? all : all.where(condition))
             .select(cells.toArray(Column[]::new));
     if (condition != null && rules.hidesValues()) {
-      MaskedQueries.refuseSpills(result, condition);
+      MaskedQueries.refuseLeaks(result, condition, rules.masks().keySet());
     }
     return cursors(result);
   }

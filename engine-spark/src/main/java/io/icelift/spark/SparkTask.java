@@ -119,7 +119,8 @@ final class SparkTask implements EngineTask {
         () -> {
           Dataset<Row> result = sql.query(query.text(), source, null);
           if (!options.columnOptions().masks().isEmpty()) {
-            MaskedQueries.refuseSpills(result, query.text());
+            MaskedQueries.refuseLeaks(
+                result, query.text(), options.columnOptions().masks().keySet());
           }
           return QueryInspector.inspect(result, query.places());
         });

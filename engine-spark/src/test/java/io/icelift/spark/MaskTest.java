@@ -13,6 +13,7 @@ import io.icelift.testkit.Server;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -115,7 +116,16 @@ class MaskTest extends LoadTestBase {
         .hasMessageContaining("type date");
     assertFails(Fault.CONFIG, job.option("mask", "{phone: phone}").set("key_fields", "phone")::run)
         .hasMessageContaining("one key");
-    job.set("key_fields", null).incr(null);
+    job.set("key_fields", null).set("write_mode", "upsert");
+    assertFails(Fault.CONFIG, job.sql("SELECT id, CAST(ts AS string) AS phone FROM ${source}")::run)
+        .hasMessageContaining("watermark");
+    job.incr(null).set("write_mode", null);
+    for (String risk : List.of("CAST(email AS int) > 0", "email = 5")) {
+      job.option("mask", "{email: email}")
+          .sql("SELECT DISTINCT email FROM ${source} WHERE " + risk);
+      assertFails(Fault.CONFIG, job::run).hasMessageContaining("task logs would show");
+    }
+    job.option("mask", "{phone: phone}");
     assertFails(Fault.CONFIG, job.sql("SELECT phone, phone AS p FROM ${source}")::run)
         .hasMessageContaining("as p, in the clear");
     assertFails(Fault.CONFIG, job.sql("SELECT phone, phone AS p FROM shop.people")::run)

@@ -322,8 +322,8 @@ class PreviewTest extends LoadTestBase {
     job.option("mask", "{mail: email}")
         .option(
             "checks",
-            "[{unique: mail}, {sql: 'SELECT * FROM ${target}'}, {sql: 'SELECT * FROM shop.users WHERE id IN (SELECT id FROM ${target})'},"
-                + " {sql: 'SELECT * FROM ${target} t WHERE id IN (SELECT CAST(mail AS INT) FROM shop.users)'}]");
+            "[{unique: mail}, {sql: 'SELECT * FROM ${target}'}, {sql: 'SELECT id FROM shop.users WHERE id IN (SELECT id FROM ${target})'},"
+                + " {sql: 'SELECT * FROM ${target} t WHERE id IN (SELECT CAST(concat(\"secret\", id) AS INT) FROM shop.users)'}]");
 
     assertThat(trial(job, 10).toString()).contains("s***@example.com").doesNotContain("secret");
     assertFails(Fault.DATA, job::run)
@@ -333,6 +333,11 @@ class PreviewTest extends LoadTestBase {
             "id = 1, mail = 's***",
             "2 rows, not shown")
         .hasMessageNotContaining("secret");
+    for (String read : List.of("*", "CAST(users.mail AS INT)")) {
+      job.option(
+          "checks", "[{sql: 'SELECT " + read + " FROM shop.users JOIN ${target} USING (id)'}]");
+      assertFails(Fault.CONFIG, job::run).hasMessageContaining("of the source in the clear");
+    }
   }
 
   /** Two of them have the status X, and only the last is in the next window. */

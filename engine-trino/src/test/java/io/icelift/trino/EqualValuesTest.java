@@ -12,6 +12,9 @@ import io.icelift.testkit.Trino;
 import io.icelift.trino.load.Scratch;
 import io.icelift.trino.sql.TrinoTypes;
 import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.net.URLConnection;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -171,6 +174,10 @@ class EqualValuesTest extends SiteTestBase {
     String masks =
         "mask_key: '${file:%s}', mask: {id: hash, h: hash, hd: hash, hday: hash, hb: hash, phone: phone, digits: phone, mail: email, card: id_number, gone: set_null, dropped: drop}"
             .formatted(keyFile);
+    site.source.execute(
+        "CREATE TABLE t_etl_v2_mask_key (secret TEXT) CHARSET utf8mb4",
+        "INSERT INTO t_etl_v2_mask_key VALUES (''), (NULL), ('zz, an earlier key'), ('%s')"
+            .formatted(key.replace("'", "''")));
     assertEqualLoads(
         5,
         "source_table",
@@ -206,10 +213,38 @@ class EqualValuesTest extends SiteTestBase {
         "SELECT CAST(h AS integer) AS h FROM ${source}",
         "options",
         "{mask_key: '${file:%s}', mask: {h: hash}}".formatted(keyFile));
+    assertThat(site.failure("by_trino")).contains("Trino's web UI", "TRY_CAST");
+    site.set("by_trino", "custom_sql", "SELECT h, CAST(mail AS integer) AS n FROM ${source}");
+    site.set("by_trino", "target_table", "~.other");
     assertThat(site.failure("by_trino")).contains("Trino query").doesNotContain("secret");
+    site.source.execute("DELETE FROM t_etl_v2_mask_key WHERE secret LIKE 'a key%'");
+    site.set("by_trino", "custom_sql", "SELECT h FROM ${source}");
+    assertThat(site.failure("by_trino")).contains("t_etl_v2_mask_key does not hold mask_key");
+
+    List<String> hashing =
+        Site.askTrino(
+            "SELECT query_id FROM system.runtime.queries WHERE source = 'icelift m/by_trino' AND query LIKE '%hmac_sha256%' AND state = 'FINISHED'");
+    assertThat(hashing).isNotEmpty();
+    for (String id : hashing) {
+      assertThat(detailsOf(id))
+          .contains("hmac_sha256", "outputStage")
+          .doesNotContainIgnoringCase("quotes", HexFormat.of().formatHex(key.getBytes(UTF_8)));
+    }
     assertThat(
             site.config.query("SELECT * FROM t_etl_v2_sub_run").toString()
                 + site.config.query("SELECT * FROM t_etl_v2_trino_state"))
         .doesNotContain("secret", key, HexFormat.of().formatHex(key.getBytes(UTF_8)));
+  }
+
+  /** What Trino's web UI shows of a query: its text, session, plan and statistics. */
+  private static String detailsOf(String queryId) throws IOException {
+    URLConnection connection =
+        URI.create(Trino.url().replace("jdbc:trino", "http") + "/v1/query/" + queryId)
+            .toURL()
+            .openConnection();
+    connection.setRequestProperty("X-Trino-User", "etl");
+    try (InputStream body = connection.getInputStream()) {
+      return new String(body.readAllBytes(), UTF_8);
+    }
   }
 }

@@ -82,7 +82,10 @@ final class Site implements AutoCloseable {
     trino =
         new TrinoEngine(
             new TrinoSettings(
-                Trino.url(), Map.of("user", "etl"), TrinoSettings.DEFAULT_SCRATCH_SCHEMA),
+                Trino.url(),
+                Map.of("user", "etl"),
+                TrinoSettings.DEFAULT_SCRATCH_SCHEMA,
+                List.of("shop", source.name())),
             ZONE,
             new Ledger(store));
     config.execute(

@@ -7,6 +7,11 @@ import io.icelift.error.Causes;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.error.Problem;
+import io.icelift.load.Columns;
+import io.icelift.sql.ClearValues;
+import io.icelift.sql.SqlSyntax;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.apache.iceberg.StructLike;
@@ -16,12 +21,16 @@ import org.apache.spark.TaskKilledException;
 import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.types.StringType;
 
 /** Keeps Spark SQL, which sees rows before they are masked, from letting their values out. */
 public final class MaskedQueries {
   private static final String ENCRYPTION = "spark.io.encryption.enabled";
+  private static final String LOGS = "Spark's UI and task logs";
   // By node name, since not every Spark version has all of these classes.
   private static final Set<String> STREAMING =
       Set.of(
@@ -37,28 +46,46 @@ public final class MaskedQueries {
 
   private MaskedQueries() {}
 
-  /** Refuses a query for which Spark may put clear rows on its disks. */
-  public static void refuseSpills(Dataset<Row> query, String sql) {
-    if (query.sparkSession().sparkContext().conf().getBoolean(ENCRYPTION, false)) {
+  /**
+   * Refuses a query of several stages for which Spark may put clear rows on its disks, or a clear
+   * value into the log of a task that {@link #hidingValues} is no part of.
+   */
+  public static void refuseLeaks(Dataset<Row> query, String sql, Set<String> masked) {
+    List<Object> parts = new ArrayList<>();
+    Scala.walk(query.queryExecution().analyzed(), parts::add);
+    if (parts.stream().noneMatch(MaskedQueries::mayStartAStage)) {
       return;
     }
-    Scala.walk(
-        query.queryExecution().analyzed(),
-        part -> {
-          if (part instanceof SubqueryExpression
-              || (part instanceof LogicalPlan node
-                  && !node.children().isEmpty()
-                  && !STREAMING.contains(node.nodeName()))) {
-            throw new Problem(
-                    "custom_sql",
-                    sql,
-                    "joins, groups, sorts or limits rows before they are masked, and Spark may write those to its local disks. Set "
-                        + ENCRYPTION
-                        + ": true under spark.conf in the settings (or with --conf), or load the masked rows first and query them in a second sub-task.")
-                .failure();
-          }
-          return true;
-        });
+    ClearValues values = new ClearValues(sql, SqlSyntax.SPARK, masked);
+    values.refuseRisks(LOGS);
+    for (Object part : parts) {
+      // Spark adds these by itself, where text meets another type.
+      if (part instanceof Cast cast
+          && cast.ansiEnabled()
+          && !cast.isTryCast()
+          && !(cast.dataType() instanceof StringType)
+          && cast.child() instanceof Attribute column
+          && column.dataType() instanceof StringType
+          && values.names().contains(Columns.fold(column.name()))) {
+        throw ClearValues.refusal(column.name(), LOGS);
+      }
+    }
+    if (!query.sparkSession().sparkContext().conf().getBoolean(ENCRYPTION, false)) {
+      throw new Problem(
+              "custom_sql",
+              sql,
+              "joins, groups, sorts or limits rows before they are masked, and Spark may write those to its local disks. Set "
+                  + ENCRYPTION
+                  + ": true under spark.conf in the settings (or with --conf), or load the masked rows first and query them in a second sub-task.")
+          .failure();
+    }
+  }
+
+  private static boolean mayStartAStage(Object part) {
+    return part instanceof SubqueryExpression
+        || (part instanceof LogicalPlan node
+            && !node.children().isEmpty()
+            && !STREAMING.contains(node.nodeName()));
   }
 
   /** Catches a failure before Spark logs it. */

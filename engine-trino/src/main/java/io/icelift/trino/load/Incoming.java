@@ -13,8 +13,10 @@ import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.load.Columns;
 import io.icelift.maintain.TimeBound;
+import io.icelift.settings.TrinoSettings;
 import io.icelift.trino.source.Queries;
 import io.icelift.trino.source.TrinoSource;
+import io.icelift.trino.sql.Server;
 import io.icelift.trino.sql.Sql;
 import io.icelift.trino.sql.Words;
 import io.icelift.trino.table.Aging;
@@ -69,15 +71,17 @@ final class Incoming {
   private final LoadPlan plan;
   private final Queries queries;
   private final ZoneId zone;
+  private final TrinoSettings settings;
   private final List<NestedField> ruled;
   private final Schema stored;
   private final @Nullable TimeBound cutoff;
   private final Matching.@Nullable ByKey upsert;
 
-  Incoming(LoadPlan plan, Queries queries, ZoneId zone) {
+  Incoming(LoadPlan plan, Queries queries, Server server) {
     this.plan = plan;
     this.queries = queries;
-    this.zone = zone;
+    this.zone = server.zone();
+    this.settings = server.settings();
     this.ruled = plan.columns().columns();
     this.stored = Columns.project(plan.schemaChange().result(), Columns.names(plan.columns()));
     this.cutoff =
@@ -282,7 +286,8 @@ final class Incoming {
         Masks.apply(
             plan.rules(),
             Columns.find(plan.rows().schema(), column.name()).orElseThrow(),
-            Sql.name(column.name()));
+            Sql.name(column.name()),
+            settings);
     // Of a row that is left out, only what identifies it is staged.
     return upsert == null || identifying().contains(column.name())
         ? value

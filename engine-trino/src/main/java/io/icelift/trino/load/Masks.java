@@ -7,19 +7,23 @@ import io.icelift.column.AddedColumn;
 import io.icelift.column.ColumnRules;
 import io.icelift.column.Mask;
 import io.icelift.column.MaskKey;
-import io.icelift.error.Secrets;
+import io.icelift.error.Problem;
+import io.icelift.settings.TrinoSettings;
+import io.icelift.sql.SqlSyntax;
 import io.icelift.trino.sql.Sql;
 import io.icelift.watermark.Mark;
-import java.util.HexFormat;
+import java.util.Map;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types.NestedField;
 
 /** {@link ColumnRules} in Trino's SQL. */
 final class Masks {
+  private static final String KEY_TABLE = "t_etl_v2_mask_key";
+
   private Masks() {}
 
   /** The value that a column has under the rules. */
-  static String apply(ColumnRules rules, NestedField column, String value) {
+  static String apply(ColumnRules rules, NestedField column, String value, TrinoSettings trino) {
     Mask mask = rules.masks().get(column.name());
     if (mask == null) {
       return value;
@@ -30,7 +34,7 @@ final class Masks {
           "lower(to_hex(hmac_sha256(%s, %s)))"
               .formatted(
                   column.type().typeId() == Type.TypeID.BINARY ? value : "to_utf8(" + text + ")",
-                  key(requireNonNull(rules.key())));
+                  key(requireNonNull(rules.key()), trino));
       case PHONE, ID_NUMBER ->
           mask.shown().stream()
               .map(
@@ -56,10 +60,31 @@ final class Masks {
         column.type());
   }
 
-  /** Trino takes a key only in the query's text. */
-  private static String key(MaskKey key) {
-    String digits = HexFormat.of().formatHex(key.bytes());
-    Secrets.register(digits);
-    return "X'" + digits + "'";
+  /**
+   * Trino shows a query's text, parameters and session properties to others, but not the rows that
+   * it reads. So the key comes from a table, and the query has only its id.
+   */
+  private static String key(MaskKey key, TrinoSettings trino) {
+    if (trino.maskKeySchema().isEmpty()) {
+      throw new Problem(
+              "options.mask",
+              Mask.HASH.toString(),
+              "Trino would show the key in the query's text. Put the key into the column secret of a table %s that only Icelift's user may read, and name its schema in the setting trino.mask_key_schema. Or use engine_type SPARK."
+                  .formatted(KEY_TABLE))
+          .failure();
+    }
+    String missing =
+        Sql.failure(
+            "Cannot hash ",
+            Map.of(),
+            ": %s.%s does not hold mask_key. Insert the key there, by another way than Trino."
+                .formatted(String.join(".", trino.maskKeySchema()), KEY_TABLE));
+    return "(SELECT to_utf8(coalesce(max(secret), %s)) FROM %s.%s WHERE starts_with(lower(to_hex(hmac_sha256(to_utf8(%s), to_utf8(nullif(secret, ''))))), %s))"
+        .formatted(
+            missing,
+            SqlSyntax.TRINO.quoteName(trino.maskKeySchema()),
+            KEY_TABLE,
+            Sql.text(MaskKey.ID_TEXT),
+            Sql.text(key.id()));
   }
 }

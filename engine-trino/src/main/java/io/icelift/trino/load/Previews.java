@@ -26,7 +26,7 @@ public final class Previews {
     this.session = session;
     this.plan = plan;
     this.queries = queries;
-    this.incoming = new Incoming(plan, queries, session.zone());
+    this.incoming = new Incoming(plan, queries, session.server());
     this.step = "read the rows for " + plan.target().name();
     requireComparableKey(plan, incoming);
   }

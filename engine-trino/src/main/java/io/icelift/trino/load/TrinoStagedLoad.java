@@ -65,7 +65,7 @@ public final class TrinoStagedLoad implements StagedLoad {
     this.session = session;
     this.plan = plan;
     this.queries = queries;
-    this.incoming = new Incoming(plan, queries, session.zone());
+    this.incoming = new Incoming(plan, queries, session.server());
     this.scratch = scratch;
     this.step = "load " + plan.target().name();
     this.target = (TrinoTarget) plan.target();
