@@ -33,7 +33,7 @@ record Corrections(Lab lab, Workload workload, int runs) {
                 .formatted(workload.loaded().get(0).number(), main));
     time("run", main);
     for (int run = 0; run < runs; run++) {
-      record.accept("--repair of 1%", time("reconcile", main, "--repair"));
+      record.accept("--repair of 1%", time("reconcile", main, "--repair", "--delete-extra"));
       record.accept("undo", time("undo", lab.control().query(LAST_RUN.formatted(main)).get(0)));
     }
     double load = Race.median(requireNonNull(times.get("full load")));

@@ -3,6 +3,8 @@ package io.icelift.cli;
 import io.icelift.cli.output.ReconcileReport;
 import io.icelift.engine.Cancellation;
 import io.icelift.engine.Engine;
+import io.icelift.error.Fault;
+import io.icelift.error.IceliftException;
 import io.icelift.reconcile.ReconcileRequest;
 import io.icelift.reconcile.Reconciliation;
 import io.icelift.run.RunListener;
@@ -41,6 +43,11 @@ final class ReconcileCommand implements Action {
       names = "--keep-extra",
       description = "Allow rows that the source has lost, as in an archive.")
   boolean keepsExtra;
+
+  @Option(
+      names = "--delete-extra",
+      description = "Have a repair delete rows that the source has lost, although no run would.")
+  boolean deletesExtra;
 
   @Option(
       names = "--ignore-pending",
@@ -85,7 +92,7 @@ final class ReconcileCommand implements Action {
             asRun.bizDate(),
             asRun.parameters(),
             repairs,
-            keepsExtra,
+            extra(),
             shown,
             waits);
     Workspace workspace = invocation.workspace();
@@ -105,5 +112,15 @@ final class ReconcileCommand implements Action {
         return result.isClean(ignoresPending) ? 0 : 1;
       }
     }
+  }
+
+  private ReconcileRequest.Extra extra() {
+    if (keepsExtra && deletesExtra) {
+      throw new IceliftException(
+          Fault.USAGE, "--keep-extra and --delete-extra contradict each other. Leave one out.");
+    }
+    return keepsExtra
+        ? ReconcileRequest.Extra.KEEP
+        : deletesExtra ? ReconcileRequest.Extra.DELETE : ReconcileRequest.Extra.REPORT;
   }
 }

@@ -11,6 +11,7 @@ import io.icelift.engine.Differences;
 import io.icelift.reconcile.Finding;
 import io.icelift.reconcile.Finding.Outcome;
 import io.icelift.reconcile.ReconcileRequest;
+import io.icelift.reconcile.ReconcileRequest.Extra;
 import io.icelift.reconcile.Reconciliation;
 import io.icelift.run.RunRequest;
 import io.icelift.store.SubRunRow;
@@ -283,6 +284,31 @@ class ReconcileTest {
   }
 
   @Test
+  void unaskedARepairDeletesOnlyWhereRunsDo() {
+    orders("orders", 3);
+    SITE.source.execute("CREATE VIEW recent AS SELECT * FROM orders WHERE ts < NOW()");
+    SITE.addSub("log", "source_table", "recent", "incr_field", "ts");
+    SITE.addSub("replaced", "source_table", "orders");
+    SITE.addSub(
+        "synced", "source_table", "orders", "incr_field", "ts", "options", "sync_deletes: true");
+    SITE.addSub("viewed", "source_table", "recent", "incr_field", "ts", "key_fields", "id");
+    SITE.run();
+    SITE.source.execute(
+        "DELETE FROM orders WHERE id = 1", "UPDATE orders SET amount = 9 WHERE id = 2");
+
+    Reconciliation repair = repair(Extra.REPORT);
+
+    assertThat(
+            Stream.of("log", "replaced", "synced", "viewed")
+                .map(table -> SITE.rows("count(*), count_if(amount = 9)", table).get(0)))
+        .containsExactly("4|1", "2|1", "2|1", "3|1");
+    assertThat(repair.subTasks())
+        .extracting(Finding::outcome)
+        .containsExactly(Outcome.DRIFTED, Outcome.REPAIRED, Outcome.REPAIRED, Outcome.DRIFTED);
+    assertThat(ReconcileReport.of(repair)).contains("--delete-extra", "icelift undo");
+  }
+
+  @Test
   void aTargetThatHoldsEveryVersionOfAKeyIsNotEqual() {
     orders("orders", 2);
     SITE.addSub("orders", "incr_field", "ts", "key_fields", "status");
@@ -304,7 +330,7 @@ class ReconcileTest {
     Reconciliation repair =
         reconcile(
             new ReconcileRequest(
-                SITE.main, List.of(), null, Map.of("most", "1"), true, false, 10, false));
+                SITE.main, List.of(), null, Map.of("most", "1"), true, Extra.REPORT, 10, false));
 
     assertThat(SITE.rows("id", "orders")).hasSize(4);
     assertThat(repair.subTasks().get(0).error()).contains("--param");
@@ -333,7 +359,14 @@ class ReconcileTest {
     assertThat(
             only(reconcile(
                     new ReconcileRequest(
-                        SITE.main, List.of("emptied"), null, Map.of(), true, true, 10, false)))
+                        SITE.main,
+                        List.of("emptied"),
+                        null,
+                        Map.of(),
+                        true,
+                        Extra.KEEP,
+                        10,
+                        false)))
                 .outcome())
         .isEqualTo(Outcome.EQUAL);
     SITE.config.execute(
@@ -365,7 +398,7 @@ class ReconcileTest {
     Reconciliation repair =
         reconcile(
             new ReconcileRequest(
-                SITE.main, List.of(), on(3).bizDate(), Map.of(), true, false, 10, false));
+                SITE.main, List.of(), on(3).bizDate(), Map.of(), true, Extra.REPORT, 10, false));
 
     assertThat(SITE.rows("count(*)", "orders")).containsExactly("143");
     assertThat(repair.subTasks().get(0).error()).contains("--biz-date 2024-05-02");
@@ -392,12 +425,16 @@ class ReconcileTest {
 
   private static Reconciliation compare() {
     return reconcile(
-        new ReconcileRequest(SITE.main, List.of(), null, Map.of(), false, false, 10, false));
+        new ReconcileRequest(SITE.main, List.of(), null, Map.of(), false, Extra.REPORT, 10, false));
   }
 
   private static Reconciliation repair() {
+    return repair(Extra.DELETE);
+  }
+
+  private static Reconciliation repair(Extra extra) {
     return reconcile(
-        new ReconcileRequest(SITE.main, List.of(), null, Map.of(), true, false, 10, false));
+        new ReconcileRequest(SITE.main, List.of(), null, Map.of(), true, extra, 10, false));
   }
 
   private static Reconciliation reconcile(ReconcileRequest request) {

@@ -38,6 +38,10 @@ public record Differences(
   public record Count(long drift, long pending) implements Serializable {
     public static final Count NONE = new Count(0, 0);
 
+    public long all() {
+      return drift + pending;
+    }
+
     public Count plus(Count other) {
       return new Count(drift + other.drift, pending + other.pending);
     }

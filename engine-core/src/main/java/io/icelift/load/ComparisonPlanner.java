@@ -39,9 +39,15 @@ public final class ComparisonPlanner {
       throw new IceliftException(
           Fault.CONFIG, "No column is the same in every run, so there is nothing to compare.");
     }
-    boolean judgesExtra = !request.keepsExtra() && coverage.whyMore() == null;
+    boolean judgesExtra =
+        request.extra() != ReconcileRequest.Extra.KEEP && coverage.whyMore() == null;
+    // The lake may hold the last copy of a row that the source has purged.
+    boolean deletesExtra =
+        request.extra() == ReconcileRequest.Extra.DELETE
+            || next.mode().replaces()
+            || load.options().syncDeletes();
     if (!request.repairs()) {
-      return new ComparisonPlan(next, coverage, judgesExtra, request.shown(), null);
+      return new ComparisonPlan(next, coverage, judgesExtra, deletesExtra, request.shown(), null);
     }
     // The stored definition must go on being true of every row.
     if (stored == null) {
@@ -78,6 +84,7 @@ public final class ComparisonPlanner {
         next,
         coverage,
         judgesExtra,
+        deletesExtra,
         request.shown(),
         new LoadState(next.state().runId(), next.state().configVersion(), stored.watermark(), old));
   }

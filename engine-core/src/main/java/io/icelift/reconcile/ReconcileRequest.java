@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param subCodes empty for all that are switched on
  * @param bizDate null for that of the task's last run
  * @param parameters over those of the task's last run
- * @param keepsExtra whether rows that the source has lost may stay
+ * @param extra what to make of rows that only the target has
  * @param shown how many rows to name for each kind of difference
  * @param waits whether a repair waits for a live run instead of failing
  */
@@ -23,12 +23,25 @@ public record ReconcileRequest(
     @Nullable LocalDate bizDate,
     Map<String, String> parameters,
     boolean repairs,
-    boolean keepsExtra,
+    Extra extra,
     int shown,
     boolean waits) {
   private static final int MOST_SHOWN = 10_000;
 
+  /** What to make of rows that only the target has. */
+  public enum Extra {
+    /** They are a difference, which a repair deletes only where the sub-task's runs delete too. */
+    REPORT,
+    /** They are no difference. */
+    KEEP,
+    /** A repair deletes them. */
+    DELETE
+  }
+
   public ReconcileRequest {
+    if (extra == Extra.DELETE && !repairs) {
+      throw new IceliftException(Fault.USAGE, "--delete-extra is for a repair. Add --repair.");
+    }
     subCodes = List.copyOf(subCodes);
     parameters = Map.copyOf(parameters);
     if (shown < 0 || shown > MOST_SHOWN) {

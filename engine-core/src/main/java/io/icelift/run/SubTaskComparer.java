@@ -12,6 +12,7 @@ import io.icelift.engine.Coverage;
 import io.icelift.engine.Differences;
 import io.icelift.engine.Engine;
 import io.icelift.engine.LoadPlan;
+import io.icelift.engine.StagedLoad;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.error.Secrets;
@@ -104,9 +105,20 @@ final class SubTaskComparer implements Loader.Supervisor, PreviewSession.Request
       if (lease == null || outcome == Finding.Outcome.EQUAL) {
         return result(outcome, null, null);
       }
+      StagedLoad.Counts counts = comparison.counts();
+      long spared = differences.extra().plus(differences.differing()).all() - counts.deleted();
+      if (spared > 0) {
+        notes.add(
+            "Extra rows that stay, as this sub-task does not delete what its source has lost: "
+                + spared
+                + ". Delete them with --delete-extra, or accept them with --keep-extra.");
+      }
+      if (counts.written() + counts.deleted() == 0) {
+        return result(outcome, null, null);
+      }
       LoadResult repair = loader.publish(load, comparison, List.of());
       notes.addAll(loader.results().warnings());
-      return result(Finding.Outcome.REPAIRED, repair, null);
+      return result(spared > 0 ? Finding.Outcome.DRIFTED : Finding.Outcome.REPAIRED, repair, null);
     }
   }
 

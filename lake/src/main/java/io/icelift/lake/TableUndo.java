@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TableUndo {
   static final String OTHERWISE =
-      "Without an undo, icelift reconcile --repair or run --full-refresh corrects the rows from the source.";
+      "Without an undo, icelift reconcile --repair --delete-extra or run --full-refresh corrects the rows from the source.";
 
   private static final int MOST_RACES = 5;
 

@@ -96,10 +96,12 @@ public final class ReconcileReport {
             .map(outcome -> result.count(outcome) + " " + word(outcome))
             .collect(joining(", "));
     String next = "";
-    if (result.count(Finding.Outcome.REPAIRED) > 0) {
+    if (result.runId() != null
+        && result.count(Finding.Outcome.REPAIRED) + result.count(Finding.Outcome.DRIFTED) > 0) {
       next = " To take the repair back: icelift undo " + result.runId();
     } else if (result.count(Finding.Outcome.DRIFTED) > 0) {
-      next = " --repair writes the missing and differing rows, and deletes the extra ones.";
+      next =
+          " --repair writes the missing and differing rows; add --delete-extra for the extra ones.";
     } else if (result.count(Finding.Outcome.BEHIND) > 0) {
       next = " The next run loads what is pending.";
     }

@@ -192,7 +192,9 @@ public final class Diff {
     if (repeatsKey || (place.mustBeInSource() && (rules.judgesExtra() || read))) {
       boolean synced = rules.syncsDeletes() && !repeatsKey && !stillInSource.contains(held.key);
       found(Differences.Kind.EXTRA, read || synced, held, List.of());
-      delete(place);
+      if (repeatsKey || read || rules.deletesExtra()) {
+        delete(place);
+      }
     } else if (place.mustBeInSource()) {
       unjudged++;
     }

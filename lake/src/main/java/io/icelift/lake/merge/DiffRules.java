@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param syncsDeletes whether the next load is incremental, and deletes the keys that the source
  *     lacks
  * @param judgesExtra see {@link ComparisonPlan#judgesExtra}
+ * @param deletesExtra see {@link ComparisonPlan#deletesExtra}
  */
 public record DiffRules(
     MergeRules merge,
@@ -34,6 +35,7 @@ public record DiffRules(
     boolean upserts,
     boolean syncsDeletes,
     boolean judgesExtra,
+    boolean deletesExtra,
     int shown)
     implements Serializable {
 
@@ -69,6 +71,7 @@ public record DiffRules(
         next.mode() == WriteMode.UPSERT,
         merge.deletesAbsent() && next.rows().window() != null,
         plan.judgesExtra(),
+        plan.deletesExtra(),
         plan.shown());
   }
 
