@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param combinesSourceRows what merges or picks among source rows, such as "an aggregate"; null
  *     when every source row is treated on its own
  * @param leavesRowsOut whether it has a filter or join, which can drop a source row
+ * @param mayRepeatRows whether one source row can give several
  * @param readsOtherTables whether rows also depend on tables that are not windowed
  */
 public record QueryShape(
@@ -27,6 +28,7 @@ public record QueryShape(
     boolean choosesByChance,
     @Nullable String combinesSourceRows,
     boolean leavesRowsOut,
+    boolean mayRepeatRows,
     boolean readsOtherTables,
     Provenance provenance) {
   public QueryShape {

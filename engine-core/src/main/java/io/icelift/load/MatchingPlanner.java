@@ -35,12 +35,21 @@ record MatchingPlanner(LoadInput input, Schema loaded, List<EtlSubTaskConfig> ot
   Matching forReplace(List<String> key) {
     String shard = shardOutside(key);
     return shard == null
-            || input.query() != null
+            || !keepsSourceRows(key, shard)
             || !isSourceKey(key, shard)
             || !key.stream().allMatch(this::isLoaded)
         ? new Matching.None()
         : new Matching.ByKey(
             key, List.of(), true, false, Matching.Presence.ASSUMED, List.of(), shard);
+  }
+
+  /** Whether a key that comes twice must have been in the source twice. */
+  private boolean keepsSourceRows(List<String> key, String shard) {
+    QueryShape query = input.query();
+    return query == null
+        || (!query.mayRepeatRows()
+            && input.passesThrough(shard)
+            && key.stream().allMatch(input::passesThrough));
   }
 
   /** Takes the definition of the rows that stay, if any do. */

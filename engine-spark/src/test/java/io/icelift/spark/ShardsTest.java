@@ -77,6 +77,13 @@ class ShardsTest extends LoadTestBase {
     source.execute("INSERT INTO order_09 VALUES (1, 'a', NULL)");
     assertFails(Fault.DATA, job::run)
         .hasMessageContainingAll("id = 1", "shop.order_08", "shop.order_09", "shard_column");
+    assertFails(Fault.DATA, job.sql("SELECT * FROM ${source} WHERE status = 'a'")::run)
+        .hasMessageContainingAll("id = 1", "shop.order_08", "shop.order_09");
+    job.into("exploded")
+        .sql("SELECT *, explode(array(1, 1)) AS n FROM ${source} WHERE id = 2")
+        .run();
+    assertThat(job.rows("id, n")).containsExactly("2|1", "2|1");
+    job.sql(null);
 
     job.into("keyed")
         .option("shard_column", "origin")

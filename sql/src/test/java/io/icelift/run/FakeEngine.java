@@ -164,6 +164,7 @@ final class FakeEngine implements Engine {
           null,
           false,
           true,
+          true,
           Provenance.ofTables(
               tablesAfter("FROM", sql.text()).stream().map(Dataset::of).collect(toSet())));
     }

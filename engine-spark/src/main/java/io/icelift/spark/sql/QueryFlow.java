@@ -54,6 +54,8 @@ final class QueryFlow {
           "Intersect", "INTERSECT",
           "Except", "EXCEPT");
   private static final Set<String> DROPPING = Set.of("Filter", "Join", "LateralJoin", "Generate");
+  private static final Set<String> ONE_FOR_ONE =
+      Set.of("Project", "Filter", "SubqueryAlias", "Sort");
   private static final Set<String> ROWS_OF_ITS_OWN =
       Set.of("OneRowRelation", "LocalRelation", "Range");
   private static final Set<Influence> OTHER_TABLE = Set.of(new Influence.OtherTable());
@@ -66,6 +68,7 @@ final class QueryFlow {
   private @Nullable String combines;
   private boolean choosesByChance;
   private boolean leavesRowsOut;
+  private boolean mayRepeatRows;
   private boolean readsOtherTables;
 
   /**
@@ -111,6 +114,7 @@ final class QueryFlow {
         query.choosesByChance,
         query.combines,
         query.leavesRowsOut,
+        query.mayRepeatRows,
         query.readsOtherTables,
         PlanLineage.ofQuery(analyzed));
   }
@@ -148,6 +152,7 @@ final class QueryFlow {
     boolean fromSource = inputs.stream().anyMatch(Flow::fromSource);
     if (fromSource) {
       leavesRowsOut |= DROPPING.contains(node.nodeName());
+      mayRepeatRows |= !ONE_FOR_ONE.contains(node.nodeName());
       combine(
           node instanceof Join join ? combiningJoin(join, inputs) : COMBINING.get(node.nodeName()));
     }

@@ -174,6 +174,7 @@ public final class QueryOutline {
         onRows.contains(new Influence.Chance()),
         combining(),
         leavesRowsOut,
+        /* mayRepeatRows= */ true,
         readsOtherTables(),
         provenance);
   }
