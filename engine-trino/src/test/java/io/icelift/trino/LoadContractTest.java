@@ -64,6 +64,25 @@ class LoadContractTest extends SiteTestBase {
 
   @ParameterizedTest
   @EnumSource
+  void neitherAnOutlyingIdNorATimeSetToNullHidesAChange(EngineType engine) {
+    open(engine)
+        .sub("by_id", "source_table", "orders", "incr_field", "id", "options", "lookback: 0s");
+    site.sub("by_status", "source_table", "orders", "incr_field", "ts", "key_fields", "status");
+    write("orders", "1 a 01", "999999999 test 01");
+    site.run("by_id");
+    site.run("by_status");
+
+    write("orders", "1 a NULL", "2 b 02");
+    site.run("by_id");
+    site.run("by_status");
+
+    site.assertHolds("by_id", ORDER_COLUMNS, "orders");
+    assertThat(site.rows("by_status", "id, hour(ts)"))
+        .containsExactlyInAnyOrder("1|NULL", "2|2", "999999999|1");
+  }
+
+  @ParameterizedTest
+  @EnumSource
   void keysCompareBytewiseAndNullSafeAndATieFails(EngineType engine) {
     open(engine)
         .sub("latest", "source_table", "events", "incr_field", "ts", "key_fields", "status, id");

@@ -224,9 +224,14 @@ final class Changes {
         || window.isUnbounded()) {
       return "FALSE";
     }
-    return ("(s.%1$s IS NULL AND o.%1$s IS NOT NULL)"
+    List<String> sourceKey = byKey.version().subList(1, byKey.version().size());
+    String otherRow =
+        sourceKey.isEmpty()
+            ? "TRUE"
+            : content(sourceKey, "s.") + " IS DISTINCT FROM " + content(sourceKey, "o.");
+    return ("(s.%1$s IS NULL AND o.%1$s IS NOT NULL AND %2$s)"
             + (window.hasNulls() ? "" : " OR o.%1$s > s.%1$s"))
-        .formatted(incoming.cell(byKey.version().get(0)));
+        .formatted(incoming.cell(byKey.version().get(0)), otherRow);
   }
 
   private String againstContent(Matching.ByContent append) {
