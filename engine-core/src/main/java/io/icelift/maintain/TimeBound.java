@@ -2,13 +2,17 @@ package io.icelift.maintain;
 
 import io.icelift.error.Problem;
 import io.icelift.load.Columns;
+import io.icelift.store.Codes;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
+import java.util.Objects;
+import java.util.Optional;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
+import org.apache.iceberg.util.DateTimeUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,9 +21,14 @@ import org.jspecify.annotations.Nullable;
  * @param value in the format, or else in ISO's
  * @param format a {@link TimeFormat}, for a column of text or numbers
  * @param inclusive whether a row of that very time is aged out too
+ * @param setBy the sub-task that ages the table up to it
  */
 public record TimeBound(
-    NestedField column, String value, @Nullable String format, boolean inclusive) {
+    NestedField column,
+    String value,
+    @Nullable String format,
+    boolean inclusive,
+    @Nullable String setBy) {
   private static final int YEARS_TO_A_PLACEHOLDER = 30;
 
   /** The bound that a retention gives now. */
@@ -70,7 +79,7 @@ public record TimeBound(
     } else {
       value = time.toLocalDate().toString();
     }
-    return new TimeBound(column, value, format, false);
+    return new TimeBound(column, value, format, false, null);
   }
 
   /** Whether a column of this type can spell a time in a {@link TimeFormat}. */
@@ -84,6 +93,37 @@ public record TimeBound(
   /** Later times, such as 9999-12-31, stand for "never": no sign that a table is being loaded. */
   public TimeBound placeholders() {
     return at(column, format, ZonedDateTime.now(ZoneOffset.UTC).plusYears(YEARS_TO_A_PLACEHOLDER));
+  }
+
+  public TimeBound by(String task) {
+    return new TimeBound(column, value, format, inclusive, Codes.fold(task));
+  }
+
+  /** Whether a stored cutoff stands. Only the sub-task that set one may let its rows come back. */
+  public boolean yieldsTo(TimeBound stored) {
+    return !Objects.equals(setBy, stored.setBy)
+        && column.name().equals(stored.column.name())
+        && Objects.equals(format, stored.format)
+        && firstKept() <= stored.firstKept();
+  }
+
+  /** The earliest time that stays, in the column's encoding or the format's. */
+  public long firstKept() {
+    return position() + (inclusive ? 1 : 0);
+  }
+
+  /** Throws an {@link IllegalArgumentException} if the value does not fit its format. */
+  public long position() {
+    if (format != null) {
+      return Optional.ofNullable(TimeFormat.parse(format).read(value))
+          .orElseThrow(() -> new IllegalArgumentException(value + " is not written as " + format));
+    }
+    if (column.type() instanceof Types.TimestampType timestamp) {
+      return timestamp.shouldAdjustToUTC()
+          ? DateTimeUtil.isoTimestamptzToMicros(value)
+          : DateTimeUtil.isoTimestampToMicros(value);
+    }
+    return DateTimeUtil.isoDateToDays(value);
   }
 
   @Override

@@ -25,6 +25,7 @@ public record CutoffFormat(
     String value,
     @Nullable String format,
     boolean inclusive,
+    @Nullable String setBy,
     @Nullable Long snapshotId,
     long sequenceNumber) {
   public static final String PROPERTY = "icelift.cutoff";
@@ -37,6 +38,7 @@ public record CutoffFormat(
             .put("value", cutoff.value())
             .put("inclusive", cutoff.inclusive())
             .put("format", cutoff.format())
+            .put("set_by", cutoff.setBy())
             .put("field_id", cutoff.column().fieldId())
             .put("type", cutoff.column().type().toString());
     if (snapshot != null) {
@@ -56,6 +58,7 @@ public record CutoffFormat(
           node.required("value").asText(),
           node.path("format").textValue(),
           node.path("inclusive").asBoolean(),
+          node.path("set_by").textValue(),
           node.has("snapshot_id") ? node.get("snapshot_id").asLong() : null,
           node.path("sequence_number").asLong());
     } catch (JsonProcessingException | IllegalArgumentException e) {
@@ -75,7 +78,9 @@ public record CutoffFormat(
   public Optional<TimeBound> on(NestedField field) {
     boolean fits =
         format == null ? field.type().toString().equals(type) : TimeBound.needsFormat(field.type());
-    return fits ? Optional.of(new TimeBound(field, value, format, inclusive)) : Optional.empty();
+    return fits
+        ? Optional.of(new TimeBound(field, value, format, inclusive, setBy))
+        : Optional.empty();
   }
 
   /** On the column of its name. */

@@ -24,6 +24,11 @@ final class SparkJobs {
     this.cancellation = cancellation;
   }
 
+  /** The sub-task, as MAIN/SUB. */
+  String description() {
+    return description;
+  }
+
   JavaSparkContext context() {
     return runtime.context();
   }

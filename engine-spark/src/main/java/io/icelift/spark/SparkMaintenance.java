@@ -104,7 +104,7 @@ final class SparkMaintenance implements Workers.Cluster {
 
   private MaintenanceResult deleteOlder(
       MaintainedTable table, Workers workers, Maintenance.DeleteOlder rule, WritePermit permit) {
-    Cutoff cutoff = Cutoff.of(table.table(), rule, ZonedDateTime.now(zone));
+    Cutoff cutoff = Cutoff.of(table.table(), rule, ZonedDateTime.now(zone)).by(jobs.description());
     return RowExpiry.handles(table.table())
         ? new RowExpiry(table, workers).olderThan(cutoff, rule.allowEmpty(), permit)
         : stock.deleteOlder(table, cutoff, rule.allowEmpty(), permit);
@@ -120,6 +120,7 @@ final class SparkMaintenance implements Workers.Cluster {
                 condition -> Cutoff.statedBy(condition.rows().pruning(), table.metadata().schema()))
             // Or loads would leave out every row until then.
             .filter(stated -> !stated.isAfter(ZonedDateTime.now(zone)))
+            .map(stated -> stated.by(jobs.description()))
             .orElse(null);
     // Beside a cutoff, a row without a time is no sign that the table is still being loaded.
     String staying =

@@ -177,6 +177,23 @@ class AgingRowsTest extends AgingTestBase {
   }
 
   @Test
+  void onlyTheRowThatSetACutoffMovesItBack() {
+    Job load = orders(Server.H2);
+    source.execute(
+        "INSERT INTO orders VALUES (1, 'a', " + noon(50) + "), (2, 'a', " + noon(1) + ")");
+    load.run();
+    Job strict = retaining(load.aging(), "30d");
+    strict.process();
+    retaining(load.aging(), "90d").set("sub_code", "all_tables").process();
+    load.run();
+    assertThat(load.rows("id")).containsExactly("2");
+
+    retaining(strict, "60d").process();
+    load.run();
+    assertThat(load.rows("id")).containsExactlyInAnyOrder("1", "2");
+  }
+
+  @Test
   void aDeleteUpToAFutureTimeKeepsNoLaterRowOut() {
     Job load = orders(Server.H2);
     source.execute("INSERT INTO orders VALUES (1, 'a', " + noon(1) + ")");

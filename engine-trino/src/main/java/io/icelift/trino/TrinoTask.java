@@ -184,7 +184,7 @@ final class TrinoTask implements EngineTask {
 
   @Override
   public MaintenanceResult maintain(TableName table, Maintenance operation, WritePermit permit) {
-    return new Aging(session, TrinoTarget.read(session, ledger, table), permit).run(operation);
+    return new Aging(session, TrinoTarget.read(session, ledger, table), permit).run(operation, key);
   }
 
   @Override

@@ -36,7 +36,8 @@ public final class StoredCutoff {
   }
 
   public static void set(Transaction transaction, Cutoff cutoff) {
-    if (cutoff.equals(of(transaction.table()))) {
+    Cutoff stored = of(transaction.table());
+    if (stored != null && (cutoff.equals(stored) || cutoff.asBound().yieldsTo(stored.asBound()))) {
       return;
     }
     String json = CutoffFormat.write(cutoff.asBound(), transaction.table().currentSnapshot());

@@ -3,6 +3,7 @@ package io.icelift.trino.table;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.icelift.config.TaskKey;
 import io.icelift.engine.WritePermit;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
@@ -82,15 +83,16 @@ public final class Aging {
     this.step = "maintain " + target.name();
   }
 
-  public MaintenanceResult run(Maintenance operation) {
+  public MaintenanceResult run(Maintenance operation, TaskKey task) {
     if (operation instanceof Maintenance.DeleteOlder rule) {
       TimeBound cutoff =
           TimeBound.of(
-              table.schema(), table.name().toString(), rule, ZonedDateTime.now(session.zone()));
+                  table.schema(), table.name().toString(), rule, ZonedDateTime.now(session.zone()))
+              .by(task.toString());
       return delete(older(cutoff), table.name().table(), cutoff, rule.allowEmpty());
     }
     if (operation instanceof Maintenance.DeleteWhere rule) {
-      TimeBound cutoff = cutoffIn(rule);
+      TimeBound cutoff = cutoffIn(rule, task);
       MaintenanceResult result =
           delete(
               Words.zoned(rule.condition(), table.schema(), session.zone()),
@@ -172,7 +174,7 @@ public final class Aging {
     if (!permit.dryRun()) {
       permit.check().run();
       String sql = "DELETE FROM %s WHERE %s".formatted(name, unqualified(condition, alias));
-      if (cutoff == null) {
+      if (cutoff == null || target.kept().cutoff().filter(cutoff::yieldsTo).isPresent()) {
         if (census.going() > 0) {
           session.execute(step, sql);
         }
@@ -211,7 +213,7 @@ public final class Aging {
   }
 
   /** Null unless the condition is just an upper bound, in the past, on a date or timestamp. */
-  private @Nullable TimeBound cutoffIn(Maintenance.DeleteWhere rule) {
+  private @Nullable TimeBound cutoffIn(Maintenance.DeleteWhere rule, TaskKey task) {
     Words words = Words.of(rule.condition());
     int at = words.is(1, ".") ? 2 : 0;
     boolean inclusive = words.is(at + 2, "=");
@@ -241,7 +243,7 @@ public final class Aging {
     }
     return marks.stream()
         .map(mark -> TimeBound.at(column, null, mark.toLocalDateTime().atZone(ZoneOffset.UTC)))
-        .map(time -> new TimeBound(column, time.value(), null, inclusive))
+        .map(time -> new TimeBound(column, time.value(), null, inclusive, null).by(task.toString()))
         .findFirst()
         .orElse(null);
   }

@@ -39,8 +39,14 @@ import org.jspecify.annotations.Nullable;
  * @param value in the format, or else in ISO's
  * @param format a {@link TimeFormat}, for a column of text or numbers
  * @param inclusive whether a row of that very time is aged out too
+ * @param setBy see {@link TimeBound#setBy}
  */
-public record Cutoff(NestedField column, String value, @Nullable String format, boolean inclusive)
+public record Cutoff(
+    NestedField column,
+    String value,
+    @Nullable String format,
+    boolean inclusive,
+    @Nullable String setBy)
     implements Serializable {
 
   /** Where a row's value lies. A NULL lies nowhere. */
@@ -51,7 +57,7 @@ public record Cutoff(NestedField column, String value, @Nullable String format, 
   }
 
   public Cutoff {
-    long unused = bound(column.type(), value, format);
+    long unused = new TimeBound(column, value, format, inclusive, setBy).position();
   }
 
   /** The cutoff that a retention gives now. */
@@ -60,11 +66,16 @@ public record Cutoff(NestedField column, String value, @Nullable String format, 
   }
 
   public static Cutoff of(TimeBound bound) {
-    return new Cutoff(bound.column(), bound.value(), bound.format(), bound.inclusive());
+    return new Cutoff(
+        bound.column(), bound.value(), bound.format(), bound.inclusive(), bound.setBy());
   }
 
   public TimeBound asBound() {
-    return new TimeBound(column, value, format, inclusive);
+    return new TimeBound(column, value, format, inclusive, setBy);
+  }
+
+  public Cutoff by(String task) {
+    return of(asBound().by(task));
   }
 
   /** The cutoff that a condition states, if it is nothing but an upper bound on a time. */
@@ -81,7 +92,8 @@ public record Cutoff(NestedField column, String value, @Nullable String format, 
       return Optional.empty();
     }
     if (column.type().typeId() == Type.TypeID.DATE && literal instanceof Integer days) {
-      return Optional.of(new Cutoff(column, DateTimeUtil.daysToIsoDate(days), null, inclusive));
+      return Optional.of(
+          new Cutoff(column, DateTimeUtil.daysToIsoDate(days), null, inclusive, null));
     }
     if (column.type() instanceof Types.TimestampType timestamp && literal instanceof Long micros) {
       return Optional.of(
@@ -91,17 +103,17 @@ public record Cutoff(NestedField column, String value, @Nullable String format, 
                   ? DateTimeUtil.microsToIsoTimestamptz(micros)
                   : DateTimeUtil.microsToIsoTimestamp(micros),
               null,
-              inclusive));
+              inclusive,
+              null));
     }
     return TimeFormat.of(literal.toString())
         .filter(format -> TimeBound.needsFormat(column.type()))
-        .map(format -> new Cutoff(column, literal.toString(), format.toString(), inclusive));
+        .map(format -> new Cutoff(column, literal.toString(), format.toString(), inclusive, null));
   }
 
   /** Whether rows of a time that has yet to come would count as aged. */
   public boolean isAfter(ZonedDateTime now) {
-    return bound(column.type(), value, format) + (inclusive ? 1 : 0)
-        > bound(column.type(), TimeBound.at(column, format, now).value(), format);
+    return asBound().firstKept() > TimeBound.at(column, format, now).firstKept();
   }
 
   /** See {@link TimeBound#placeholders}. */
@@ -149,7 +161,7 @@ public record Cutoff(NestedField column, String value, @Nullable String format, 
 
   /** For one thread. */
   private Function<Object, Side> sides() {
-    long firstKept = bound(column.type(), value, format) + (inclusive ? 1 : 0);
+    long firstKept = asBound().firstKept();
     if (format == null) {
       return cell -> ((Number) cell).longValue() < firstKept ? Side.OLDER : Side.NEWER;
     }
@@ -177,7 +189,7 @@ public record Cutoff(NestedField column, String value, @Nullable String format, 
   /** Null if the column's order is not that of time. */
   private @Nullable Object literal() {
     if (format == null) {
-      return bound(column.type(), value, null);
+      return asBound().position();
     }
     if (isText(column.type())) {
       return TimeFormat.parse(format).sortsAsText() ? value : null;
@@ -185,19 +197,6 @@ public record Cutoff(NestedField column, String value, @Nullable String format, 
     return column.type().typeId() == Type.TypeID.DECIMAL
         ? new BigDecimal(value)
         : Long.valueOf(value);
-  }
-
-  private static long bound(Type type, String value, @Nullable String format) {
-    if (format != null) {
-      return Optional.ofNullable(TimeFormat.parse(format).read(value))
-          .orElseThrow(() -> new IllegalArgumentException(value + " is not written as " + format));
-    }
-    if (type instanceof Types.TimestampType timestamp) {
-      return timestamp.shouldAdjustToUTC()
-          ? DateTimeUtil.isoTimestamptzToMicros(value)
-          : DateTimeUtil.isoTimestampToMicros(value);
-    }
-    return DateTimeUtil.isoDateToDays(value);
   }
 
   private static boolean isText(Type type) {
