@@ -9,6 +9,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.DumperOptions.FlowStyle;
@@ -51,14 +52,34 @@ final class SqlText {
   }
 
   /** Whether the file stops in a value that no line end, quote, bracket or semicolon closes. */
-  boolean endsInsideAValue(Node node) {
+  boolean endsInsideAValue(Node top) {
+    return file[file.length - 1] != '\n'
+        && openValue(top).filter(value -> !value.strip().endsWith(";")).isPresent();
+  }
+
+  /** Whether the file stops in a DELETE that a next line could have narrowed. */
+  boolean endsInsideADelete(Node top) {
+    try {
+      return openValue(top)
+          .map(value -> SqlScripts.statements(value + "\nAND"))
+          .filter(
+              statements ->
+                  statements.get(statements.size() - 1).matches("(?is)DELETE\\s+FROM\\s.*"))
+          .isPresent();
+    } catch (IllegalArgumentException noSql) {
+      return false;
+    }
+  }
+
+  /** The last value, unless a quote, a bracket or something after it shows that it is whole. */
+  private Optional<String> openValue(Node node) {
     if (node instanceof ScalarNode value) {
       int end = value.getEndMark().getIndex();
-      return file[file.length - 1] != '\n'
-          && new String(file, end, file.length - end).isBlank()
-          && value.getScalarStyle() != ScalarStyle.SINGLE_QUOTED
-          && value.getScalarStyle() != ScalarStyle.DOUBLE_QUOTED
-          && !value.getValue().strip().endsWith(";");
+      boolean open =
+          new String(file, end, file.length - end).isBlank()
+              && value.getScalarStyle() != ScalarStyle.SINGLE_QUOTED
+              && value.getScalarStyle() != ScalarStyle.DOUBLE_QUOTED;
+      return open ? Optional.of(value.getValue()) : Optional.empty();
     }
     List<Node> children = List.of();
     if (node instanceof SequenceNode list && list.getFlowStyle() == FlowStyle.BLOCK) {
@@ -69,8 +90,7 @@ final class SqlText {
     // A merge key puts earlier nodes among them.
     return children.stream()
         .max(Comparator.comparingInt(child -> child.getStartMark().getIndex()))
-        .filter(this::endsInsideAValue)
-        .isPresent();
+        .flatMap(this::openValue);
   }
 
   private @Nullable String script(Setting sql) {
