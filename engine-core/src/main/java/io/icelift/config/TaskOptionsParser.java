@@ -20,6 +20,7 @@ final class TaskOptionsParser {
         values.scalar("sync_deletes", Cells::flag, false),
         values.scalar("replace_where", text -> SqlScripts.condition(text, SqlSyntax.SPARK)),
         values.scalar("allow_empty", Cells::flag, false),
+        values.scalar("adopt_target", Cells::flag, true),
         values.names("columns"),
         values.names("exclude_columns"),
         values.map("column_types", TypeNames::parse),

@@ -36,6 +36,12 @@ record EarlierRows(
   /** Gives what an operator should know, or throws. */
   List<String> check(WriteMode mode) {
     LoadState.Definition before = last == null ? null : last.definition();
+    if (last == null && holdsUnknownRows && !input.config().options().adoptsTarget()) {
+      throw new IceliftException(
+          Fault.CONFIG,
+          target.name()
+              + " has rows that this sub-task did not load, and would overwrite. Give it another target_table, or set the option adopt_target: true.");
+    }
     if (Dates.standsForOneDate(input, mode) && !run.force()) {
       refuseOlderDate(before == null ? dateOfPredecessors() : before.bizDate());
     }

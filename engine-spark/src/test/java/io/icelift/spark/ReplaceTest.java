@@ -106,6 +106,17 @@ class ReplaceTest extends LoadTestBase {
   }
 
   @Test
+  void aRowThatMayNotAdoptItsTargetLeavesOthersRowsAlone() {
+    Job job = orders(Server.H2).option("adopt_target", "false");
+    source.execute("INSERT INTO orders VALUES (1, 'a', NULL)");
+    job.run();
+    job.run();
+    TestLake.sql("CREATE TABLE " + job.into("theirs").target() + " AS SELECT 7 AS id");
+    assertFails(Fault.CONFIG, job::run).hasMessageContaining("adopt_target: true");
+    assertThat(job.rows("id")).containsExactly("7");
+  }
+
+  @Test
   void replacingEveryRowEndsTheWatermarksOfOtherTasks() {
     Job hourly = orders(Server.H2).incr("ts");
     Job other =

@@ -58,6 +58,7 @@ final class Fixture implements AutoCloseable {
         false,
         null,
         false,
+        true,
         List.of(),
         List.of(),
         types,

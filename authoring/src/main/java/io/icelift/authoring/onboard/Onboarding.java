@@ -123,7 +123,7 @@ public final class Onboarding {
                 target,
                 LoadChoice.of(table));
         added.add(row);
-        subs.add(row(row, table, request, main, source));
+        subs.add(row(row, table, request, main, source, lake.isPresent()));
       }
     }
     Draft draft =
@@ -142,7 +142,7 @@ public final class Onboarding {
                   new Finding(
                       request.into(),
                       null,
-                      "the settings do not define this catalog, so its tables were not looked at. A run overwrites any that have the targets' names.")));
+                      "the settings do not define this catalog, so its tables were not looked at. The rows have adopt_target: false, so a run fails where a target has data.")));
     }
     return new Result(added, present, skipped, edit);
   }
@@ -184,7 +184,12 @@ public final class Onboarding {
   }
 
   private static SubRow row(
-      Added added, TableOutline table, OnboardRequest request, MainRow main, Datasource source) {
+      Added added,
+      TableOutline table,
+      OnboardRequest request,
+      MainRow main,
+      Datasource source,
+      boolean sawTarget) {
     Map<String, String> cells = new HashMap<>();
     cells.put("sub_code", added.subCode());
     cells.put("main_code", main.mainCode());
@@ -213,8 +218,15 @@ public final class Onboarding {
             .filter(column -> column.type() == null)
             .map(column -> "'" + column.name().replace("'", "''") + "': string")
             .toList();
+    List<String> options = new ArrayList<>();
     if (!asText.isEmpty()) {
-      cells.put("options", "{column_types: {" + String.join(", ", asText) + "}}");
+      options.add("column_types: {" + String.join(", ", asText) + "}");
+    }
+    if (!sawTarget) {
+      options.add("adopt_target: false");
+    }
+    if (!options.isEmpty()) {
+      cells.put("options", "{" + String.join(", ", options) + "}");
     }
     return ConfigTable.SUB.inserted(cells);
   }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.icelift.authoring.Desk;
 import io.icelift.config.DatasourceRow;
+import io.icelift.config.SubRow;
 import io.icelift.lake.Catalogs;
 import io.icelift.testkit.ScratchDatabase;
 import io.icelift.testkit.Server;
@@ -30,7 +31,7 @@ class OnboardingTest {
             new Desk(
                 Server.H2,
                 "INSERT INTO t_etl_v2_main (main_code) VALUES ('dw')",
-                "INSERT INTO t_etl_v2_sub (main_code, sub_code, target_table, custom_sql) VALUES ('dw', 'q', 'iceberg.ods.queried', '/* why */ SELECT 1')");
+                "INSERT INTO t_etl_v2_sub (main_code, sub_code, target_table, custom_sql) VALUES ('dw', 'q', 'iceberg.ods.queried', '/* why */ SELECT 1'), ('dw', 's', 'spark_only.ods.s', 'SELECT 1')");
         ScratchDatabase source = Server.H2.newDatabase();
         Catalogs catalogs = catalogs()) {
       for (String table : List.of("theirs", "declared", "queried", "t_etl_v2_datasource")) {
@@ -47,6 +48,15 @@ class OnboardingTest {
       assertThat(result.added()).extracting(Onboarding.Added::table).containsExactly("declared");
       assertThat(result.skipped().toString())
           .contains("iceberg.ods.theirs has data", "dw/q writes", "Icelift's own");
+
+      new Onboarding(desk.store, desk.editor, catalogs, ZoneOffset.UTC)
+          .onboard(
+              new OnboardRequest(
+                  "shop", "dw", "spark_only.ods", null, List.of("theirs"), List.of(), "{table}"),
+              SIGNED);
+      assertThat(desk.store.read("dw").subs())
+          .extracting(SubRow::options)
+          .contains("{adopt_target: false}");
     }
   }
 
