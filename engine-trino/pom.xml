@@ -17,6 +17,10 @@
       <artifactId>icelift-engine-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.icelift</groupId>
+      <artifactId>icelift-source-jdbc</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.trino</groupId>
       <artifactId>trino-jdbc</artifactId>
       <version>484</version>

@@ -3,7 +3,6 @@ package io.icelift.trino.source;
 import io.icelift.trino.sql.Sql;
 import io.icelift.trino.sql.TrinoTypes;
 import java.time.ZoneOffset;
-import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
@@ -18,7 +17,6 @@ import org.apache.iceberg.types.Types;
  */
 record Carrier(
     Type type, UnaryOperator<String> send, UnaryOperator<String> receive, boolean checked) {
-  private static final int MOST_DIGITS = 38;
 
   /** Beyond this many microseconds from 1970, Trino's instants overflow. */
   private static final String FARTHEST = "2250000000000000000";
@@ -46,13 +44,6 @@ record Carrier(
         type,
         send,
         Sql.cast(type.shouldAdjustToUTC() ? instant : Sql.inZone(instant, ZoneOffset.UTC), type));
-  }
-
-  /** Empty if Iceberg has no such decimal. */
-  static Optional<Type> decimal(int precision, int scale) {
-    return precision > MOST_DIGITS
-        ? Optional.empty()
-        : Optional.of(Types.DecimalType.of(precision, scale));
   }
 
   static UnaryOperator<String> around(String pattern) {

@@ -1,6 +1,7 @@
 package io.icelift.trino.source;
 
-import io.icelift.engine.Observation;
+import io.icelift.jdbc.dialect.Dialect;
+import io.icelift.jdbc.dialect.OpenWrites;
 import io.icelift.load.Columns;
 import io.icelift.sql.SqlSyntax;
 import io.icelift.sql.Value;
@@ -9,10 +10,7 @@ import io.icelift.trino.sql.Sql;
 import io.icelift.watermark.Mark;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.Duration;
-import java.time.Instant;
 import java.time.ZoneOffset;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,13 +18,6 @@ import org.jspecify.annotations.Nullable;
 abstract class Database {
   private final Session session;
   private final String catalog;
-
-  /**
-   * One look at the open transactions.
-   *
-   * @param oldest see {@link Observation.Database#oldestTransaction}
-   */
-  record Look(Instant clock, @Nullable Duration oldest) {}
 
   Database(Session session, String catalog) {
     this.session = session;
@@ -42,17 +33,16 @@ abstract class Database {
    */
   abstract List<RemoteTable> find(@Nullable String schema, String table);
 
-  /** A table with just the column of this row. */
-  abstract RemoteTable describe(ResultSet row) throws SQLException;
+  /** Takes a row of the dialect's catalog query. */
+  abstract RemoteTable.Row describe(ResultSet row) throws SQLException;
 
   /** Takes a query that gives a row for each column of each table found. */
   List<RemoteTable> tables(String name, String columns) {
     return RemoteTable.of(
-        session()
-            .list(
-                "describe " + name + " in " + catalog(),
-                "SELECT * FROM " + relation(columns) + " ORDER BY place",
-                this::describe));
+        session.list(
+            "describe " + name + " in " + catalog,
+            "SELECT * FROM " + relation(columns) + " ORDER BY place",
+            this::describe));
   }
 
   /** A test of a column against a bound. */
@@ -60,11 +50,11 @@ abstract class Database {
     return column + " " + operator + " " + new Value.Point(mark, ZoneOffset.UTC).literal(syntax());
   }
 
-  /** Two columns: the clock in microseconds since 1970, and the server's own offset in seconds. */
+  /** See {@link Dialect#clock}. */
   abstract String clock();
 
   /** Takes the table that is being observed, quoted. */
-  abstract Look openTransactions(String table);
+  abstract OpenWrites openTransactions(String table);
 
   /** A user's condition, as it must go through the database's driver. */
   String escape(String condition) {
@@ -86,9 +76,5 @@ abstract class Database {
 
   <T> List<T> ask(String doing, String sql, Session.RowMapper<T> mapper) {
     return session.list(doing, "SELECT * FROM " + relation(sql), mapper);
-  }
-
-  static Instant instant(long micros) {
-    return Instant.EPOCH.plus(micros, ChronoUnit.MICROS);
   }
 }

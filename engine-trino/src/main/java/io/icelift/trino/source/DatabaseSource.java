@@ -8,6 +8,7 @@ import io.icelift.config.TaskOptions;
 import io.icelift.engine.Observation;
 import io.icelift.engine.SourceDescription;
 import io.icelift.error.Problem;
+import io.icelift.jdbc.dialect.OpenWrites;
 import io.icelift.lineage.Dataset;
 import io.icelift.load.Columns;
 import io.icelift.sql.SqlScripts;
@@ -85,7 +86,7 @@ public final class DatabaseSource implements TrinoSource {
         unreadable.put(
             column.name(),
             "its type %s has no Iceberg equivalent. Read its text with column_types: {%s: string}, or leave it out with exclude_columns."
-                .formatted(column.typeName(), column.name()));
+                .formatted(column.info().typeName(), column.name()));
       } else if (column.textShowsZone() && !keepsBusinessTime && holdsText(carrier.type())) {
         unreadable.put(
             column.name(),
@@ -96,7 +97,7 @@ public final class DatabaseSource implements TrinoSource {
         boolean lenient =
             options.invalidValues() == TaskOptions.InvalidValues.SET_NULL
                 && carrier.checked()
-                && column.keyPosition() == 0;
+                && !table.info().primaryKey().contains(column.name());
         columns.put(column.name(), new Read(column, carrier, lenient));
       }
     }
@@ -104,8 +105,10 @@ public final class DatabaseSource implements TrinoSource {
         new SourceDescription(
             String.join(".", table.name()) + " in " + datasource,
             schema(),
-            columns.keySet().containsAll(table.primaryKey()) ? table.primaryKey() : List.of(),
-            table.comment(),
+            columns.keySet().containsAll(table.info().primaryKey())
+                ? table.info().primaryKey()
+                : List.of(),
+            table.info().comment(),
             unreadable);
   }
 
@@ -186,7 +189,7 @@ public final class DatabaseSource implements TrinoSource {
             .formatted(
                 Sql.list(sent, name -> send(read(name)) + " AS " + raw.apply(name)),
                 kept,
-                tableSql(),
+                table.info().sql(),
                 Sql.all(tests));
     Map<NestedField, String> key = new LinkedHashMap<>();
     for (String name : namesRows ? description.primaryKey() : List.<String>of()) {
@@ -233,14 +236,19 @@ public final class DatabaseSource implements TrinoSource {
     if (largest == null && (previous == null || previous.largest() == null)) {
       return new Observation.Database(null, ofAll.value(), ofAll.clock(), Duration.ZERO);
     }
-    Database.Look look = database.openTransactions(tableSql());
-    return new Observation.Database(largest, ofAll.value(), look.clock(), look.oldest());
+    OpenWrites look = database.openTransactions(table.info().sql());
+    return new Observation.Database(
+        largest,
+        ofAll.value(),
+        look.clock(),
+        table.info().writtenElsewhere() ? null : look.oldest());
   }
 
   private List<Mark> largestIntegers(Read read, List<String> tests) {
     String query =
         "SELECT %s AS icelift_value FROM %s WHERE %s ORDER BY %s DESC LIMIT %d"
-            .formatted(send(read), tableSql(), Sql.all(tests), quoted(read), Outliers.LOOKED_AT);
+            .formatted(
+                send(read), table.info().sql(), Sql.all(tests), quoted(read), Outliers.LOOKED_AT);
     String value = read.carrier().receive().apply("icelift_value");
     return database
         .session()
@@ -257,7 +265,7 @@ public final class DatabaseSource implements TrinoSource {
         "SELECT (SELECT %s FROM %s WHERE %s ORDER BY %s DESC LIMIT 1) AS largest, %s"
             .formatted(
                 send(read) + " AS icelift_value",
-                tableSql(),
+                table.info().sql(),
                 Sql.all(tests),
                 quoted(read),
                 database.clock());
@@ -265,14 +273,14 @@ public final class DatabaseSource implements TrinoSource {
         .session()
         .one(
             "read " + description.name(),
-            "SELECT %s, clock, ahead FROM %s"
+            "SELECT %s, icelift_clock, icelift_ahead FROM %s"
                 .formatted(
                     Sql.markText(read.carrier().receive().apply("largest"), kind),
                     database.relation(query)),
             row ->
                 new Largest(
                     Sql.mark(row.getString(1), kind),
-                    Database.instant(row.getLong(2)),
+                    requireNonNull(OpenWrites.instant(row, 2)),
                     row.getObject(3) == null ? null : ZoneOffset.ofTotalSeconds(row.getInt(3))));
   }
 
@@ -351,11 +359,7 @@ public final class DatabaseSource implements TrinoSource {
   }
 
   private String quoted(Read read) {
-    return database.syntax().quoteName(read.column().name());
-  }
-
-  private String tableSql() {
-    return database.syntax().quoteName(table.name());
+    return read.column().info().sql();
   }
 
   private Read read(String name) {
@@ -376,13 +380,13 @@ public final class DatabaseSource implements TrinoSource {
           NestedField.builder()
               .withId(id)
               .withName(read.column().name())
-              .isOptional(!read.column().notNull() || read.lenient())
+              .isOptional(!read.column().info().notNull() || read.lenient())
               .ofType(
                   type.isListType()
                       ? Types.ListType.ofOptional(
                           columns.size() + id, type.asListType().elementType())
                       : type)
-              .withDoc(read.column().comment())
+              .withDoc(read.column().info().comment())
               .build());
     }
     return new Schema(fields);

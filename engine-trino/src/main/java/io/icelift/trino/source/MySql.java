@@ -1,17 +1,27 @@
 package io.icelift.trino.source;
 
-import io.icelift.config.Cells;
+import static java.util.Objects.requireNonNull;
+
 import io.icelift.config.Datasource;
-import io.icelift.load.Columns;
+import io.icelift.jdbc.dialect.Catalog;
+import io.icelift.jdbc.dialect.CatalogRow;
+import io.icelift.jdbc.dialect.ColumnMapping;
+import io.icelift.jdbc.dialect.MySqlCatalog;
+import io.icelift.jdbc.dialect.MySqlTransactions;
+import io.icelift.jdbc.dialect.MySqlType;
+import io.icelift.jdbc.dialect.OpenWrites;
 import io.icelift.sql.SqlSyntax;
 import io.icelift.trino.sql.QueryFailure;
 import io.icelift.trino.sql.Session;
+import io.icelift.trino.sql.Sql;
+import io.icelift.trino.sql.TrinoTypes;
 import io.icelift.watermark.Mark;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -25,49 +35,44 @@ import org.jspecify.annotations.Nullable;
 final class MySql extends Database {
   private static final Pattern DATABASE_IN_URL =
       Pattern.compile("jdbc:\\w+:[^/]*//[^/]*/([^?]+).*");
-  private static final String MICROS = "CAST(UNIX_TIMESTAMP(NOW(6)) * 1000000 AS SIGNED)";
+
+  private static final String TEXT = "CONVERT(@ USING utf8mb4)";
   private static final int LOOKS = 4;
 
   /** The server renews its list of transactions only once nobody has read it for 100 ms. */
   private static final Duration BETWEEN_LOOKS = Duration.ofMillis(120);
 
+  // The connector hides or garbles the catalog's own types.
   private static final String COLUMNS =
-      """
-      SELECT c.table_schema AS db, c.table_name AS name, t.table_comment AS remark, \
-      t.table_type LIKE '%%VIEW' AS is_view, @@session.time_zone AS zone, c.column_name AS col, \
-      CONVERT(c.data_type USING utf8mb4) AS type, c.column_type LIKE '%%unsigned%%' AS is_unsigned, \
-      CAST(c.numeric_precision AS SIGNED) AS digits, CAST(c.numeric_scale AS SIGNED) AS scale, \
-      c.character_set_name AS charset, c.is_nullable = 'NO' AS not_null, \
-      CONVERT(c.column_comment USING utf8mb4) AS col_remark, CAST(c.ordinal_position AS SIGNED) AS place, \
-      (SELECT CAST(MAX(k.seq_in_index) AS SIGNED) FROM information_schema.statistics k \
-      WHERE k.table_schema = c.table_schema AND k.table_name = c.table_name AND k.index_name = 'PRIMARY' \
-      AND k.column_name = c.column_name AND t.engine <> 'MRG_MYISAM') AS key_place \
-      FROM information_schema.tables t JOIN information_schema.columns c \
-      ON c.table_schema = t.table_schema AND c.table_name = t.table_name \
-      WHERE LOWER(t.table_name) = LOWER(%s) AND %s""";
+      Sql.list(
+              List.of(
+                  "table_schema table_name table_type engine table_comment column_name data_type column_type is_nullable column_comment character_set_name column_key"
+                      .split(" ")),
+              name -> TEXT.replace("@", name) + " AS " + name)
+          + ", "
+          + Sql.list(
+              List.of(
+                  "table_rows data_length numeric_precision numeric_scale seq_in_index sub_part"
+                      .split(" ")),
+              name -> "CAST(" + name + " AS SIGNED) AS " + name)
+          + ", CAST(ordinal_position AS SIGNED) AS place, @@session.time_zone AS zone";
 
-  // Reading the table gives this statement a transaction, and finding that in the list shows that
-  // the list is fresh. trx_started is in the zone of the server's operating system, in which an
-  // hour may have come twice. A statement that waits for a table lock has no transaction yet.
+  // Trino passes on one statement at a time. Reading the table gives this one a transaction, and
+  // finding that in the list shows that the list is fresh.
   private static final String TRANSACTIONS =
       """
-      SELECT %1$s AS clock, (SELECT 1 FROM %2$s LIMIT 1) AS touched, \
-      (SELECT CAST(MAX(time) AS SIGNED) FROM information_schema.processlist WHERE id <> CONNECTION_ID() \
-      AND UPPER(LEFT(LTRIM(info), 3)) NOT IN ('SEL', 'SHO', 'SET', 'STA', 'BEG', 'COM', 'ROL')) AS statement_age, \
-      (SELECT MAX(TIMESTAMPDIFF(SECOND, LEAST(CONVERT_TZ(trx_started, 'SYSTEM', '+00:00'), \
-      CONVERT_TZ(trx_started - INTERVAL 1 HOUR, 'SYSTEM', '+00:00') + INTERVAL 1 HOUR), UTC_TIMESTAMP())) \
-      FROM information_schema.innodb_trx WHERE trx_is_read_only = 0 AND trx_mysql_thread_id <> CONNECTION_ID()) AS age, \
-      (SELECT COUNT(*) FROM information_schema.innodb_trx WHERE trx_mysql_thread_id = CONNECTION_ID()) AS fresh, \
-      @@global.read_only OR @@global.innodb_read_only OR EXISTS (SELECT 1 FROM information_schema.processlist \
-      WHERE user = 'system user' AND command <> 'Daemon') AS replica""";
+      SELECT statements.*, (SELECT 1 FROM %s LIMIT 1) AS touched,
+        (SELECT MAX(TIMESTAMPDIFF(SECOND, %s, UTC_TIMESTAMP())) FROM information_schema.innodb_trx
+         WHERE trx_is_read_only = 0 AND trx_mysql_thread_id <> CONNECTION_ID()) AS age,
+        (SELECT COUNT(*) FROM information_schema.innodb_trx WHERE trx_mysql_thread_id = CONNECTION_ID()) AS fresh
+      FROM (%s) statements""";
 
-  private static final Set<String> UNICODE =
-      Set.of("utf8mb4", "utf8mb3", "utf8", "latin1", "utf16", "utf16le");
+  /** Types of MariaDB and of MySQL 9, which the connector is not known to pass on unchanged. */
+  private static final Set<String> UNPROVEN = Set.of("vector", "uuid", "inet4", "inet6");
 
   /** A bound outside the type's range would find nothing. */
   private static final String ZERO_INSTANT = "(@ < '1970-01-02' AND UNIX_TIMESTAMP(@) = 0)";
 
-  private static final String TEXT = "CONVERT(@ USING utf8mb4)";
   private static final String CHECKED_UTF8 = "IF(to_utf8(from_utf8(@)) = @, from_utf8(@))";
 
   private final @Nullable String defaultDatabase;
@@ -86,11 +91,27 @@ final class MySql extends Database {
   @Override
   List<RemoteTable> find(@Nullable String schema, String table) {
     String database = schema == null ? defaultDatabase : schema;
+    List<RemoteTable> exact = database == null ? List.of() : named(database, table);
+    if (!exact.isEmpty()) {
+      return exact;
+    }
     String within =
         database == null
-            ? "t.table_schema NOT IN ('mysql', 'sys', 'information_schema', 'performance_schema')"
-            : "LOWER(t.table_schema) = LOWER(" + syntax().quoteText(database) + ")";
-    return tables(table, COLUMNS.formatted(syntax().quoteText(table), within));
+            ? "table_schema NOT IN ('mysql', 'sys', 'information_schema', 'performance_schema')"
+            : "LOWER(table_schema) = LOWER(" + syntax().quoteText(database) + ")";
+    List<Catalog.Entry> alike =
+        ask(
+            "look for " + table + " in " + catalog(),
+            "SELECT table_schema AS db, table_name AS name FROM information_schema.tables WHERE LOWER(table_name) = LOWER(%s) AND %s"
+                .formatted(syntax().quoteText(table), within),
+            row -> new Catalog.Entry(row.getString(1), row.getString(2)));
+    return alike.stream().flatMap(entry -> named(entry.schema(), entry.table()).stream()).toList();
+  }
+
+  private List<RemoteTable> named(@Nullable String database, String table) {
+    return tables(
+        table,
+        "SELECT " + COLUMNS + " FROM (" + MySqlCatalog.describing(database, table) + ") described");
   }
 
   /** The session's zone is not ours to set: a day's margin serves the index, and seconds decide. */
@@ -110,19 +131,19 @@ final class MySql extends Database {
 
   @Override
   String clock() {
-    return MICROS
-        + " AS clock, TIMESTAMPDIFF(SECOND, UTC_TIMESTAMP(), CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', @@global.time_zone)) AS ahead";
+    return MySqlTransactions.CLOCK;
   }
 
   @Override
-  Look openTransactions(String table) {
+  OpenWrites openTransactions(String table) {
     for (int attempt = 1; ; attempt++) {
-      Optional<Look> look;
+      Optional<OpenWrites> look;
       try {
         look =
             ask(
                     "look for open transactions in " + catalog(),
-                    TRANSACTIONS.formatted(MICROS, table),
+                    TRANSACTIONS.formatted(
+                        table, MySqlTransactions.EARLIEST_START, MySqlTransactions.STATEMENTS),
                     MySql::look)
                 .get(0);
       } catch (QueryFailure e) {
@@ -138,138 +159,78 @@ final class MySql extends Database {
       }
       session().cancellation().sleep(BETWEEN_LOOKS.multipliedBy(attempt));
     }
-    return new Look(
-        ask("read the clock of " + catalog(), "SELECT " + clock(), row -> instant(row.getLong(1)))
+    return new OpenWrites(
+        ask(
+                "read the clock of " + catalog(),
+                "SELECT " + clock(),
+                row -> requireNonNull(OpenWrites.instant(row, 1)))
             .get(0),
         null);
   }
 
-  private static Optional<Look> look(ResultSet row) throws SQLException {
-    Instant clock = instant(row.getLong("clock"));
+  private static Optional<OpenWrites> look(ResultSet row) throws SQLException {
+    Instant clock = requireNonNull(OpenWrites.instant(row, 1));
     if (row.getLong("replica") > 0) {
-      return Optional.of(new Look(clock, null));
+      return Optional.of(new OpenWrites(clock, null));
     }
-    boolean open = row.getObject("age") != null || row.getObject("statement_age") != null;
-    // Both ages are in whole seconds.
-    long seconds =
-        open ? Math.max(0, Math.max(row.getLong("age"), row.getLong("statement_age"))) + 1 : 0;
+
     return row.getLong("fresh") > 0
-        ? Optional.of(new Look(clock, Duration.ofSeconds(seconds)))
+        ? Optional.of(
+            new OpenWrites(
+                clock,
+                MySqlTransactions.oldest(
+                    row.getBigDecimal("statement_age"), row.getBigDecimal("age"))))
         : Optional.empty();
   }
 
   @Override
-  RemoteTable describe(ResultSet row) throws SQLException {
-    boolean view = row.getLong("is_view") > 0;
-    String name = row.getString("col");
-    String type = Columns.fold(row.getString("type"));
-    String quoted = syntax().quoteName(name);
-    Carrier text = text(type, row.getString("charset"));
-    boolean dated = type.equals("date") || type.equals("datetime");
+  RemoteTable.Row describe(ResultSet row) throws SQLException {
+    CatalogRow described = new MySqlCatalog(ZoneOffset.UTC).read(row);
+    MySqlType type = MySqlCatalog.type(row, "@");
+    String quoted = described.column().sql();
+    boolean dated = type.name().equals("date") || type.name().equals("datetime");
+    boolean instant = type.name().equals("timestamp");
     String zero =
+        dated ? quoted + " < '0001-01-01'" : instant ? ZERO_INSTANT.replace("@", quoted) : null;
+    String invalid =
         dated
-            ? quoted + " < '0001-01-01'"
-            : type.equals("timestamp") ? ZERO_INSTANT.replace("@", quoted) : null;
-    RemoteTable.Column column =
+            ? "COALESCE(DAYOFMONTH(@) NOT BETWEEN 1 AND DAYOFMONTH(LAST_DAY(@)), TRUE)"
+                .replace("@", quoted)
+            : zero;
+    return new RemoteTable.Row(
+        described,
         new RemoteTable.Column(
-            name,
-            type,
-            row.getLong("not_null") > 0 && !view,
-            Cells.text(row.getString("col_remark")),
-            row.getInt("key_place"),
-            carrier(
-                type,
-                row.getLong("is_unsigned") > 0,
-                row.getInt("digits"),
-                row.getInt("scale"),
-                text),
-            text,
-            type.equals("timestamp"),
-            dated
-                ? "COALESCE(DAYOFMONTH(@) NOT BETWEEN 1 AND DAYOFMONTH(LAST_DAY(@)), TRUE)"
-                    .replace("@", quoted)
-                : zero,
-            zero);
-    return new RemoteTable(
-        List.of(row.getString("db"), row.getString("name")),
-        view ? null : Cells.text(row.getString("remark")),
-        List.of(column),
+            described.column(), carrier(type), text(type), instant, invalid, zero),
         row.getString("zone"));
   }
 
-  private static @Nullable Carrier carrier(
-      String type, boolean unsigned, int digits, int scale, Carrier text) {
-    if (isBinary(type) || isGeometry(type)) {
-      // A geometry starts with its SRID.
-      return Carrier.of(Types.BinaryType.get(), isBinary(type) ? "@" : "SUBSTRING(@, 5)");
+  private static @Nullable Carrier carrier(MySqlType column) {
+    ColumnMapping mapping = column.mapping(ZoneOffset.UTC);
+    if (mapping == null || UNPROVEN.contains(column.name())) {
+      return null;
     }
-    Carrier wide = Carrier.of(Types.DecimalType.of(20, 0), "CAST(@ + 0 AS DECIMAL(20, 0))");
-    return switch (type) {
-      case "tinyint", "smallint", "mediumint", "year" -> whole(Types.IntegerType.get());
-      case "int" -> whole(unsigned ? Types.LongType.get() : Types.IntegerType.get());
-      case "bigint" -> unsigned ? wide : whole(Types.LongType.get());
-      case "bit" ->
-          digits == Long.SIZE
-              ? wide
-              : whole(
-                  digits == 1
-                      ? Types.BooleanType.get()
-                      : digits < Integer.SIZE ? Types.IntegerType.get() : Types.LongType.get());
-      case "decimal" ->
-          Carrier.decimal(digits, scale).map(decimal -> Carrier.of(decimal, "@")).orElse(text);
-      // The server prints a product in full.
-      case "float" -> Carrier.of(Types.FloatType.get(), "@ * 1e0");
-      case "double" -> Carrier.of(Types.DoubleType.get(), "@ * 1e0");
-      case "date" -> Carrier.parsed(Types.DateType.get(), TEXT);
-      case "datetime" -> Carrier.parsed(Types.TimestampType.withoutZone(), TEXT);
-      case "timestamp" ->
-          Carrier.micros(
-              Types.TimestampType.withZone(),
-              "CASE WHEN UNIX_TIMESTAMP(@) > 0 THEN CONCAT(CAST(UNIX_TIMESTAMP(@) * 1000000 AS SIGNED)) WHEN CONCAT(@) IS NOT NULL THEN 'zero' END");
-      case "char",
-          "varchar",
-          "tinytext",
-          "text",
-          "mediumtext",
-          "longtext",
-          "enum",
-          "set",
-          "json",
-          "time" ->
-          text;
-      default -> null;
+    Type type = mapping.type();
+    return switch (type.typeId()) {
+      // A geometry starts with its SRID.
+      case BINARY -> Carrier.of(type, column.isGeometry() ? "SUBSTRING(@, 5)" : "@");
+      case BOOLEAN, INTEGER, LONG -> Carrier.of(type, "CAST(@ + 0 AS SIGNED)");
+      case DECIMAL ->
+          Carrier.of(type, column.name().equals("decimal") ? "@" : "CAST(@ + 0 AS DECIMAL(20, 0))");
+      case FLOAT, DOUBLE -> Carrier.of(type, mapping.sql());
+      case DATE, TIMESTAMP ->
+          TrinoTypes.isInstant(type)
+              ? Carrier.micros(
+                  Types.TimestampType.withZone(),
+                  "CASE WHEN UNIX_TIMESTAMP(@) > 0 THEN CONCAT(CAST(UNIX_TIMESTAMP(@) * 1000000 AS SIGNED)) WHEN CONCAT(@) IS NOT NULL THEN 'zero' END")
+              : Carrier.parsed(type, TEXT);
+      default -> text(column);
     };
   }
 
-  private static Carrier whole(Type type) {
-    return Carrier.of(type, "CAST(@ + 0 AS SIGNED)");
-  }
-
-  private static Carrier text(String type, @Nullable String charset) {
-    Type string = Types.StringType.get();
-    if (isBinary(type) || "binary".equals(charset)) {
-      return Carrier.checked(string, "CAST(@ AS BINARY)", CHECKED_UTF8);
-    }
-    if (charset != null && !UNICODE.contains(charset)) {
-      // A character that Unicode lacks would arrive as '?', so such a text is sent as no UTF-8.
-      return Carrier.checked(
-          string,
-          "IF(CHAR_LENGTH(REPLACE(%1$s, '?', '')) < CHAR_LENGTH(REPLACE(@, '?', '')), X'FF', CAST(%1$s AS BINARY))"
-              .formatted(TEXT),
-          CHECKED_UTF8);
-    }
-    return Carrier.of(
-        string,
-        isGeometry(type)
-            ? "ST_AsText(ST_GeomFromWKB(SUBSTRING(@, 5)))"
-            : type.equals("bit") ? "CONVERT(@ + 0 USING utf8mb4)" : TEXT);
-  }
-
-  private static boolean isBinary(String type) {
-    return type.matches("(var)?binary|\\w*blob");
-  }
-
-  private static boolean isGeometry(String type) {
-    return type.matches("geom\\w+|(multi)?(point|linestring|polygon)");
+  private static Carrier text(MySqlType column) {
+    ColumnMapping text = column.asText();
+    return text.invalid() == null
+        ? Carrier.of(text.type(), TEXT.replace("@", text.sql()))
+        : Carrier.checked(text.type(), "CAST(" + text.sql() + " AS BINARY)", CHECKED_UTF8);
   }
 }

@@ -3,12 +3,14 @@ package io.icelift.trino.source;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
+import io.icelift.jdbc.dialect.CatalogRow;
+import io.icelift.jdbc.dialect.ColumnInfo;
+import io.icelift.jdbc.dialect.TableInfo;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.zone.ZoneRules;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -17,16 +19,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * A table as its database's own catalog describes it.
  *
- * @param name its schema and its own name, as the database spells them
+ * @param columns how each crosses the connector
  * @param sessionZone the zone of Trino's connections to the database
  */
-record RemoteTable(
-    List<String> name, @Nullable String comment, List<Column> columns, String sessionZone) {
+record RemoteTable(TableInfo info, List<Column> columns, String sessionZone) {
 
   /**
    * One of its columns.
    *
-   * @param keyPosition from 1; 0 outside the primary key
    * @param value null if its type has none
    * @param text how to read the server's text instead
    * @param textShowsZone whether that text depends on the session's zone
@@ -34,39 +34,37 @@ record RemoteTable(
    * @param lowest a test that an index can answer, for those that sort before all others
    */
   record Column(
-      String name,
-      String typeName,
-      boolean notNull,
-      @Nullable String comment,
-      int keyPosition,
+      ColumnInfo info,
       @Nullable Carrier value,
       Carrier text,
       boolean textShowsZone,
       @Nullable String invalid,
-      @Nullable String lowest) {}
+      @Nullable String lowest) {
+    String name() {
+      return info.name();
+    }
+  }
 
-  /** Joins the rows of a catalog query, each of which describes the table with one column. */
-  static List<RemoteTable> of(List<RemoteTable> rows) {
+  /** A row of a catalog query, which has one for each column. */
+  record Row(CatalogRow catalog, Column column, String sessionZone) {}
+
+  static List<RemoteTable> of(List<Row> rows) {
     return rows.stream()
-        .collect(groupingBy(RemoteTable::name, LinkedHashMap::new, toList()))
+        .collect(groupingBy(row -> row.catalog().table().name(), LinkedHashMap::new, toList()))
         .values()
         .stream()
         .map(
-            parts ->
+            own ->
                 new RemoteTable(
-                    parts.get(0).name,
-                    parts.get(0).comment,
-                    parts.stream().flatMap(part -> part.columns.stream()).toList(),
-                    parts.get(0).sessionZone))
+                    CatalogRow.assemble(own.stream().map(Row::catalog).toList()).orElseThrow(),
+                    own.stream().map(Row::column).toList(),
+                    own.get(0).sessionZone()))
         .toList();
   }
 
-  List<String> primaryKey() {
-    return columns.stream()
-        .filter(column -> column.keyPosition > 0)
-        .sorted(Comparator.comparingInt(Column::keyPosition))
-        .map(Column::name)
-        .toList();
+  /** Its schema and its own name, as the database spells them. */
+  List<String> name() {
+    return info.name();
   }
 
   /** Whether the session's clocks show the same as this zone's, all year round. */

@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param table without its columns and key
  * @param keyPosition from 1; 0 outside the primary key
  */
-record CatalogRow(TableInfo table, ColumnInfo column, int keyPosition) {
-  static Optional<TableInfo> assemble(List<CatalogRow> rows) {
+public record CatalogRow(TableInfo table, ColumnInfo column, int keyPosition) {
+  public static Optional<TableInfo> assemble(List<CatalogRow> rows) {
     List<String> key =
         rows.stream()
             .filter(row -> row.keyPosition > 0)

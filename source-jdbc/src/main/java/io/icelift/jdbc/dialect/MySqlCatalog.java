@@ -13,12 +13,12 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Describes a MySQL table in one query. Unlike {@code SELECT *}, it shows invisible columns. */
-record MySqlCatalog(ZoneOffset offset) implements Catalog {
+public record MySqlCatalog(ZoneOffset offset) implements Catalog {
   // Each part names the table, and LIMIT keeps it apart, so that no server opens every table.
   private static final String DESCRIBE =
       """
       SELECT c.column_name, c.data_type, c.column_type, c.is_nullable, c.column_comment,
-        c.numeric_precision, c.numeric_scale, c.character_set_name, c.column_key,
+        c.numeric_precision, c.numeric_scale, c.character_set_name, c.column_key, c.ordinal_position,
         k.seq_in_index, k.sub_part, t.*
       FROM information_schema.columns c
       CROSS JOIN (SELECT table_schema, table_name, table_type, engine, table_comment, table_rows, data_length
@@ -33,9 +33,8 @@ record MySqlCatalog(ZoneOffset offset) implements Catalog {
   @Override
   public Optional<TableInfo> describe(Queries queries, @Nullable String schema, String table)
       throws SQLException {
-    String sql = DESCRIBE.formatted(schemaSql(schema), SqlSyntax.MYSQL.quoteText(table));
-    return CatalogRow.assemble(
-        queries.list(sql, row -> new CatalogRow(table(row), column(row), keyPosition(row))));
+
+    return CatalogRow.assemble(queries.list(describing(schema, table), this::read));
   }
 
   @Override
@@ -49,7 +48,17 @@ record MySqlCatalog(ZoneOffset offset) implements Catalog {
         row -> new Entry(row.getString(1), row.getString(2)));
   }
 
-  private static String schemaSql(@Nullable String schema) {
+  /** The query of a table's columns. */
+  public static String describing(@Nullable String schema, String table) {
+    return DESCRIBE.formatted(schemaSql(schema), SqlSyntax.MYSQL.quoteText(table));
+  }
+
+  /** Takes a row of {@link #describing}. */
+  public CatalogRow read(ResultSet row) throws SQLException {
+    return new CatalogRow(table(row), column(row), keyPosition(row));
+  }
+
+  static String schemaSql(@Nullable String schema) {
     return schema == null ? "DATABASE()" : SqlSyntax.MYSQL.quoteText(schema);
   }
 
@@ -67,9 +76,9 @@ record MySqlCatalog(ZoneOffset offset) implements Catalog {
   }
 
   /** From a row of information_schema.columns. */
-  static MySqlType type(ResultSet row) throws SQLException {
+  public static MySqlType type(ResultSet row, String column) throws SQLException {
     return new MySqlType(
-        SqlSyntax.MYSQL.quoteName(row.getString("column_name")),
+        column,
         row.getString("data_type").toLowerCase(Locale.ROOT),
         row.getString("column_type").contains("unsigned"),
         row.getInt("numeric_precision"),
@@ -79,7 +88,7 @@ record MySqlCatalog(ZoneOffset offset) implements Catalog {
 
   private ColumnInfo column(ResultSet row) throws SQLException {
     String name = row.getString("column_name");
-    MySqlType type = type(row);
+    MySqlType type = type(row, SqlSyntax.MYSQL.quoteName(name));
     return new ColumnInfo(
         name,
         type.column(),

@@ -110,9 +110,7 @@ record MySqlDialect(ZoneOffset offset, boolean missesClockChanges, boolean maria
 
   @Override
   public Optional<String> clock() {
-    return Optional.of(
-        "UNIX_TIMESTAMP(NOW(6)), TIMESTAMPDIFF(SECOND, UTC_TIMESTAMP(),"
-            + " CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', @@global.time_zone))");
+    return Optional.of(MySqlTransactions.CLOCK);
   }
 
   @Override

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
-import io.icelift.sql.SqlSyntax;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.ZoneOffset;
@@ -26,7 +25,7 @@ final class MySqlOutlines {
 
   static List<TableOutline> read(Queries queries, @Nullable String schema, ZoneOffset offset)
       throws SQLException {
-    String database = schema == null ? "DATABASE()" : SqlSyntax.MYSQL.quoteText(schema);
+    String database = MySqlCatalog.schemaSql(schema);
     Map<String, List<Outlines.Index>> indexes = indexes(queries, database);
     Map<String, List<String>> triggers =
         Outlines.byTable(
@@ -77,7 +76,7 @@ final class MySqlOutlines {
       @Nullable List<String> triggers)
       throws SQLException {
     String name = row.getString("column_name");
-    MySqlType type = MySqlCatalog.type(row);
+    MySqlType type = MySqlCatalog.type(row, name);
     ColumnMapping mapping = type.mapping(offset);
     return new TableOutline.Column(
         name,

@@ -14,7 +14,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the oldest open transaction that may write on a MySQL server. */
-final class MySqlTransactions {
+public final class MySqlTransactions {
+  /** See {@link Dialect#clock}. */
+  public static final String CLOCK =
+      "UNIX_TIMESTAMP(NOW(6)) AS icelift_clock, TIMESTAMPDIFF(SECOND, UTC_TIMESTAMP(), CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', @@global.time_zone)) AS icelift_ahead";
+
+  /** The earliest time in UTC that a transaction's start can mean, where clocks went back. */
+  public static final String EARLIEST_START =
+      "LEAST(CONVERT_TZ(trx_started, 'SYSTEM', '+00:00'), CONVERT_TZ(trx_started - INTERVAL 1 HOUR, 'SYSTEM', '+00:00') + INTERVAL 1 HOUR)";
+
   private static final int NEEDS_PROCESS_PRIVILEGE = 1227;
   private static final int ATTEMPTS = 8;
 
@@ -22,13 +30,13 @@ final class MySqlTransactions {
   private static final Duration CACHE_IDLE = Duration.ofMillis(105);
 
   // A statement that waits for a table lock has its NOW() but no InnoDB transaction yet.
-  private static final String STATEMENTS =
+  public static final String STATEMENTS =
       """
-      SELECT UNIX_TIMESTAMP(NOW(6)),
+      SELECT UNIX_TIMESTAMP(NOW(6)) AS clock,
         @@global.read_only OR @@global.innodb_read_only
-          OR COALESCE(MAX(user = 'system user' AND command <> 'Daemon'), 0),
+          OR COALESCE(MAX(user = 'system user' AND command <> 'Daemon'), 0) AS replica,
         MAX(CASE WHEN UPPER(LEFT(LTRIM(info), 3)) NOT IN ('SEL', 'SHO', 'SET', 'STA', 'BEG', 'COM', 'ROL')
-          THEN time END)
+          THEN time END) AS statement_age
       FROM information_schema.processlist
       """;
 
@@ -41,8 +49,7 @@ final class MySqlTransactions {
         COALESCE(MAX(ours), 0)
       FROM (SELECT trx_is_read_only = 0 AND trx_mysql_thread_id <> CONNECTION_ID() AS may_write,
           trx_mysql_thread_id = CONNECTION_ID() AND trx_query LIKE '%%%1$s%%' AS ours,
-          LEAST(CONVERT_TZ(trx_started, 'SYSTEM', '+00:00'),
-            CONVERT_TZ(trx_started - INTERVAL 1 HOUR, 'SYSTEM', '+00:00') + INTERVAL 1 HOUR) AS earliest,
+          %2$s AS earliest,
           GREATEST(CONVERT_TZ(trx_started, 'SYSTEM', '+00:00'),
             CONVERT_TZ(trx_started + INTERVAL 1 HOUR, 'SYSTEM', '+00:00') - INTERVAL 1 HOUR) AS latest
         FROM information_schema.innodb_trx) open_transactions
@@ -74,7 +81,8 @@ final class MySqlTransactions {
       Transactions transactions = transactions(queries);
       seen =
           transactions.fresh()
-              ? new OpenWrites(clock, oldest(statements, transactions))
+              ? new OpenWrites(
+                  clock, oldest(statements.oldestSeconds(), transactions.oldestSeconds()))
               : OpenWrites.sinceUnknown(clock);
     } catch (SQLException e) {
       if (e.getErrorCode() != NEEDS_PROCESS_PRIVILEGE) {
@@ -87,7 +95,7 @@ final class MySqlTransactions {
   }
 
   private static Transactions transactions(Queries queries) throws SQLException {
-    String sql = TRANSACTIONS.formatted(UUID.randomUUID());
+    String sql = TRANSACTIONS.formatted(UUID.randomUUID(), EARLIEST_START);
     for (int attempt = 1; ; attempt++) {
       Transactions seen =
           queries.one(sql, row -> new Transactions(row.getBigDecimal(1), row.getBoolean(2)));
@@ -101,8 +109,9 @@ final class MySqlTransactions {
   }
 
   /** Both ages are in whole seconds, so the truth may be a second more. */
-  private static Duration oldest(Statements statements, Transactions transactions) {
-    return Stream.of(statements.oldestSeconds(), transactions.oldestSeconds())
+  public static Duration oldest(
+      @Nullable BigDecimal statementAge, @Nullable BigDecimal transactionAge) {
+    return Stream.of(statementAge, transactionAge)
         .filter(Objects::nonNull)
         .map(seconds -> Duration.ofSeconds(Math.max(0, seconds.longValue()) + 1))
         .max(Comparator.naturalOrder())

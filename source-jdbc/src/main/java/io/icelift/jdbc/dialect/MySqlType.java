@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param column its quoted name
  * @param precision digits, or bits
  */
-record MySqlType(
+public record MySqlType(
     String column,
     String name,
     boolean unsigned,
@@ -44,8 +44,8 @@ record MySqlType(
           "geomcollection",
           "geometrycollection");
 
-  @Nullable ColumnMapping mapping(ZoneOffset offset) {
-    if (BINARY.contains(name) || GEOMETRY.contains(name)) {
+  public @Nullable ColumnMapping mapping(ZoneOffset offset) {
+    if (BINARY.contains(name) || isGeometry()) {
       return ColumnMapping.of(
           Types.BinaryType.get(),
           column,
@@ -90,8 +90,8 @@ record MySqlType(
     };
   }
 
-  ColumnMapping asText() {
-    if (GEOMETRY.contains(name)) {
+  public ColumnMapping asText() {
+    if (isGeometry()) {
       // Without its SRID, so that longitude comes first as it does in the WKB.
       return ColumnMapping.text("ST_AsText(ST_GeomFromWKB(SUBSTRING(" + column + ", 5)))");
     }
@@ -110,6 +110,10 @@ record MySqlType(
       case "float" -> ColumnMapping.of(Types.StringType.get(), inFull(), Format.WIDENED_FLOAT_TEXT);
       default -> ColumnMapping.text(column);
     };
+  }
+
+  public boolean isGeometry() {
+    return GEOMETRY.contains(name);
   }
 
   /** None for ENUM and SET, which sort by position but compare as text. */

@@ -9,8 +9,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Describes a PostgreSQL table in one query. */
-final class PostgresCatalog implements Catalog {
-  private static final String READABLE = "relkind IN ('r', 'p', 'v', 'm', 'f')";
+public final class PostgresCatalog implements Catalog {
+  static final String READABLE = "relkind IN ('r', 'p', 'v', 'm', 'f')";
 
   // Constraints hold only for a plain or partitioned table: the children of an inheritance parent
   // can repeat its key. "base" follows domains and arrays down to the type of a single value.
@@ -21,12 +21,12 @@ final class PostgresCatalog implements Catalog {
           relkind = 'p' OR (relkind = 'r' AND NOT EXISTS (SELECT FROM pg_inherits WHERE inhparent = c.oid)) AS constrained,
           relkind = 'f' OR EXISTS (SELECT FROM pg_subscription_rel WHERE srrelid = c.oid) AS written_elsewhere
         FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
-        WHERE c.oid = to_regclass(%s) AND %s),
+        WHERE %s AND %s),
       family(oid) AS (SELECT oid FROM rel UNION SELECT inhrelid FROM pg_inherits JOIN family ON inhparent = family.oid),
       size AS MATERIALIZED (
         SELECT sum(greatest(reltuples, 0))::bigint AS row_count, sum(pg_table_size(oid))::bigint AS bytes
         FROM pg_class WHERE oid = ANY (ARRAY(SELECT oid FROM family)) AND relkind <> 'p')
-      SELECT rel.*, size.*, attname, attnotnull, format_type(atttypid, atttypmod) AS type_name,
+      SELECT rel.*, size.*, attnum, attname, attnotnull, format_type(atttypid, atttypmod) AS type_name,
         col_description(attrelid, attnum) AS column_comment, base.*,
         (SELECT array_position(conkey, attnum) FROM pg_constraint WHERE conrelid = attrelid AND contype = 'p') AS key_position,
         EXISTS (SELECT FROM pg_index WHERE indrelid = attrelid AND indkey[0] = attnum) AS indexed
@@ -51,12 +51,8 @@ final class PostgresCatalog implements Catalog {
         SqlSyntax.STANDARD.quoteName(schema == null ? List.of(table) : List.of(schema, table));
     return CatalogRow.assemble(
         queries.list(
-            DESCRIBE.formatted(SqlSyntax.STANDARD.quoteText(name), READABLE),
-            row ->
-                new CatalogRow(
-                    table(row),
-                    column(row),
-                    row.getBoolean("constrained") ? row.getInt("key_position") : 0)));
+            describing("c.oid = to_regclass(" + SqlSyntax.STANDARD.quoteText(name) + ")"),
+            PostgresCatalog::read));
   }
 
   @Override
@@ -69,8 +65,31 @@ final class PostgresCatalog implements Catalog {
         row -> new Entry(row.getString(1), row.getString(2)));
   }
 
+  /** The query of the columns of the tables that meet a condition like {@link #inSchema}. */
+  public static String describing(String tables) {
+    return DESCRIBE.formatted(tables, READABLE);
+  }
+
+  /** Takes a row of {@link #describing}. */
+  public static CatalogRow read(ResultSet row) throws SQLException {
+    return new CatalogRow(
+        table(row), column(row), row.getBoolean("constrained") ? row.getInt("key_position") : 0);
+  }
+
+  /** Takes a row of {@link #describing}. */
+  public static PostgresType type(ResultSet row, String column) throws SQLException {
+    return new PostgresType(
+        column,
+        row.getString("type_schema"),
+        row.getString("typname"),
+        row.getInt("modifier"),
+        row.getInt("arrays"),
+        row.getString("typdelim").charAt(0),
+        row.getString("typtype").equals("e"));
+  }
+
   /** A condition on pg_class c and its pg_namespace. */
-  static String inSchema(@Nullable String schema) {
+  public static String inSchema(@Nullable String schema) {
     return schema == null
         ? "pg_table_is_visible(c.oid) AND nspname <> 'pg_catalog'"
         : "lower(nspname) = lower(" + SqlSyntax.STANDARD.quoteText(schema) + ")";
@@ -91,15 +110,7 @@ final class PostgresCatalog implements Catalog {
 
   private static ColumnInfo column(ResultSet row) throws SQLException {
     String name = row.getString("attname");
-    PostgresType type =
-        new PostgresType(
-            SqlSyntax.STANDARD.quoteName(name),
-            row.getString("type_schema"),
-            row.getString("typname"),
-            row.getInt("modifier"),
-            row.getInt("arrays"),
-            row.getString("typdelim").charAt(0),
-            row.getString("typtype").equals("e"));
+    PostgresType type = type(row, SqlSyntax.STANDARD.quoteName(name));
     return new ColumnInfo(
         name,
         type.column(),

@@ -87,12 +87,9 @@ record PostgresDialect(ZoneId zone) implements Dialect {
     return Optional.of(TimeText.typed(value.kind(), text, year < 1 ? " BC" : ""));
   }
 
-  /** The driver hides the server's TimeZone; log_timezone starts out the same. */
   @Override
   public Optional<String> clock() {
-    return Optional.of(
-        "extract(epoch FROM now()), extract(epoch FROM"
-            + " (now() AT TIME ZONE current_setting('log_timezone')) - (now() AT TIME ZONE 'UTC'))::int");
+    return Optional.of(PostgresTransactions.CLOCK);
   }
 
   @Override

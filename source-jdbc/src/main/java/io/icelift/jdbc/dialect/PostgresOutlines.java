@@ -17,7 +17,7 @@ final class PostgresOutlines {
         SELECT c.oid, nspname, relname, relkind IN ('v', 'm') AS is_view,
           relkind = 'p' OR NOT relhassubclass AS constrained
         FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
-        WHERE relkind IN ('r', 'p', 'v', 'm', 'f') AND NOT relispartition AND %s)
+        WHERE %s AND NOT relispartition AND %s)
       """;
 
   private static final String INDEXES =
@@ -52,7 +52,7 @@ final class PostgresOutlines {
   private PostgresOutlines() {}
 
   static List<TableOutline> read(Queries queries, @Nullable String schema) throws SQLException {
-    String tables = TABLES.formatted(PostgresCatalog.inSchema(schema));
+    String tables = TABLES.formatted(PostgresCatalog.READABLE, PostgresCatalog.inSchema(schema));
     Map<String, List<Outlines.Index>> indexes =
         Outlines.byTable(
             queries.list(

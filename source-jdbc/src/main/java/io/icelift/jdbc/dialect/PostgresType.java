@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param name of the base type: what is left under domains and arrays
  * @param arrays how many arrays lie above the base type; dimensions are no part of a type
  */
-record PostgresType(
+public record PostgresType(
     String column,
     String schema,
     String name,
@@ -52,9 +52,9 @@ record PostgresType(
           "inet",
           "macaddr");
 
-  ColumnMapping mapping() {
+  public ColumnMapping mapping() {
     if (arrays == 0) {
-      return POSTGIS.contains(name)
+      return isGeometry()
           ? ColumnMapping.of(
               Types.BinaryType.get(), schema + ".ST_AsBinary(" + column + ")", Format.BYTES)
           : single();
@@ -82,6 +82,10 @@ record PostgresType(
     return arrays == 0 && (isEnum || SORTABLE.contains(name))
         ? KeyLiteral.quoted(cast("text"), SqlSyntax.STANDARD)
         : null;
+  }
+
+  public boolean isGeometry() {
+    return arrays == 0 && POSTGIS.contains(name);
   }
 
   private ColumnMapping single() {
@@ -134,7 +138,7 @@ record PostgresType(
   }
 
   /** A user's type may share its name with a built-in one. */
-  private String builtIn() {
+  public String builtIn() {
     return schema.equals("pg_catalog") ? name : "";
   }
 
