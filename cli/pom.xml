@@ -98,6 +98,14 @@
           </execution>
         </executions>
       </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>license-maven-plugin</artifactId>
+        <configuration>
+          <includedGroups>io.javalin|org.eclipse.jetty|org.jetbrains|jakarta.servlet</includedGroups>
+          <outputDirectory>${project.build.directory}/web</outputDirectory>
+        </configuration>
+      </plugin>
     </plugins>
   </build>
 </project>

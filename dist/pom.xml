@@ -16,6 +16,7 @@
     <app.jar>${project.build.directory}/icelift-app.jar</app.jar>
     <!-- Inside the app jar and needed by nothing else, so kept off the class path beside it. -->
     <app.only.groups>io.icelift,org.apache.iceberg,org.mybatis,com.zaxxer,info.picocli,io.openlineage,com.h2database,org.postgresql,io.trino</app.only.groups>
+    <third.party.list>${project.build.directory}/THIRD-PARTY.txt</third.party.list>
     <hive.version>2.3.10</hive.version>
   </properties>
 
@@ -30,6 +31,11 @@
         <exclusion>
           <groupId>org.rocksdb</groupId>
           <artifactId>rocksdbjni</artifactId>
+        </exclusion>
+        <!-- Native libraries for HTTP/3, which nothing here speaks. -->
+        <exclusion>
+          <groupId>io.netty</groupId>
+          <artifactId>netty-codec-native-quic</artifactId>
         </exclusion>
       </exclusions>
     </dependency>
@@ -225,6 +231,16 @@
         </executions>
       </plugin>
       <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>license-maven-plugin</artifactId>
+        <configuration>
+          <acceptPomPackaging>true</acceptPomPackaging>
+          <excludedGroups>io.icelift</excludedGroups>
+          <fileTemplate>${project.basedir}/src/license/third-party.ftl</fileTemplate>
+          <outputDirectory>${project.build.directory}</outputDirectory>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <version>3.6.1</version>
         <executions>
@@ -309,8 +325,7 @@
                   <excludes>
                     <!-- Iceberg shades Jackson, but these files still name the unshaded classes. -->
                     <exclude>META-INF/services/com.fasterxml.jackson.*</exclude>
-                    <!-- Copies of what Jackson and JSpecify bring themselves. -->
-                    <exclude>META-INF/FastDoubleParser-LICENSE</exclude>
+                    <!-- A copy of what JSpecify brings itself. -->
                     <exclude>org/jspecify/**</exclude>
                   </excludes>
                 </filter>
@@ -342,6 +357,21 @@
                 </transformer>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
                   <resource>META-INF/NOTICE</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/FastDoubleParser-LICENSE</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                  <resource>META-INF/icelift/LICENSE</resource>
+                  <file>${project.basedir}/../LICENSE</file>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                  <resource>META-INF/icelift/NOTICE</resource>
+                  <file>${project.basedir}/../NOTICE</file>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                  <resource>META-INF/icelift/THIRD-PARTY.txt</resource>
+                  <file>${third.party.list}</file>
                 </transformer>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                   <mainClass>io.icelift.cli.SparkSubmitMain</mainClass>

@@ -12,6 +12,13 @@
       <fileMode>0755</fileMode>
     </file>
     <file>
+      <source>../bin/class-cache.sh</source>
+      <outputDirectory>bin</outputDirectory>
+    </file>
+    <file>
+      <source>${third.party.list}</source>
+    </file>
+    <file>
       <source>${app.jar}</source>
       <outputDirectory>lib</outputDirectory>
     </file>
@@ -22,8 +29,9 @@
       <directory>${project.basedir}/..</directory>
       <outputDirectory>.</outputDirectory>
       <includes>
-        <include>README.md</include>
+        <include>*.md</include>
         <include>LICENSE</include>
+        <include>NOTICE</include>
         <include>docs/**</include>
         <include>examples/**</include>
       </includes>
