@@ -61,9 +61,20 @@ public final class ConfigDatabase implements AutoCloseable {
               + settings
               + " ("
               + SqlErrors.describe(e)
-              + "). Check config_db in the settings, and that the server is up.",
+              + "). "
+              + remedy(e),
           e);
     }
+  }
+
+  private static String remedy(Throwable failure) {
+    if (SqlErrors.isRefusedLogin(failure)) {
+      return "Check config_db.user and config_db.password in the settings.";
+    }
+    if (SqlErrors.isRefusedDatabase(failure)) {
+      return "Check the database's name in config_db.url. If it is right, create that database and grant the user all privileges on it: icelift init makes only the tables.";
+    }
+    return "Check config_db in the settings, and that the server is up.";
   }
 
   public DataSource dataSource() {

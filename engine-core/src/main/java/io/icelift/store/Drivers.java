@@ -42,7 +42,10 @@ public final class Drivers {
                     Fault.CONFIG,
                     "No JDBC driver accepts "
                         + url
-                        + ". Check the URL, and add the driver's jar to the jars setting or to spark-submit's --jars."));
+                        + ". Check the URL, and add the driver's jar to the jars setting or to spark-submit's --jars."
+                        + (url.startsWith("jdbc:mysql:")
+                            ? " MySQL's is lib/drivers/mysql-connector-j.jar in Icelift's archive."
+                            : "")));
   }
 
   /** A driver that does not load is passed over. */

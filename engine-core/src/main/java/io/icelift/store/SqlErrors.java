@@ -36,6 +36,16 @@ public final class SqlErrors {
         .anyMatch(e -> e.getErrorCode() == 1062 || "23505".equals(e.getSQLState()));
   }
 
+  static boolean isRefusedLogin(Throwable failure) {
+    return driverErrors(failure).anyMatch(e -> state(e).startsWith("28"));
+  }
+
+  /** MySQL tells that a database is missing only to those who could have used it. */
+  static boolean isRefusedDatabase(Throwable failure) {
+    return driverErrors(failure)
+        .anyMatch(e -> e.getErrorCode() == 1044 || e.getErrorCode() == 1049);
+  }
+
   public static boolean isMissingTableOrColumn(Throwable failure) {
     return driverErrors(failure).anyMatch(e -> state(e).startsWith("42S"));
   }

@@ -45,8 +45,15 @@ public final class LakeFailures {
     }
     return new IceliftException(
         fault,
-        "Cannot " + step + ": " + Causes.describe(failure, LakeFailures::firstLine),
+        "Cannot " + step + ": " + Causes.describe(failure, LakeFailures::firstLine) + remedy(root),
         failure);
+  }
+
+  /** Hadoop's local file system says no more than this of a directory that it may not create. */
+  private static String remedy(Throwable root) {
+    return firstLine(root).startsWith("Mkdirs failed")
+        ? ". Let this user write there, or change the catalog's warehouse in the settings."
+        : "";
   }
 
   private static boolean isPassing(Throwable failure) {

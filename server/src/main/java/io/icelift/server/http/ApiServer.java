@@ -66,7 +66,7 @@ public final class ApiServer implements AutoCloseable {
                       "listen on " + host + ", port " + settings.port(),
                       requireNonNullElse(e.getCause(), e))
                   .getMessage()
-              + ". Check server.host and server.port in the settings.",
+              + ". Choose another port with --port, or check server.host and server.port in the settings.",
           e);
     }
   }
