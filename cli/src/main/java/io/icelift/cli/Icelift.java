@@ -25,9 +25,11 @@ public final class Icelift {
   static CommandLine commands(Invocation invocation) {
     return invocation
         .commandLine(new Icelift())
+        .addSubcommand(new CompletionCommand(invocation))
         .addSubcommand(ConfigCommand.of(invocation))
         .addSubcommand(DatasourceCommand.of(invocation))
         .addSubcommand(new DemoCommand(invocation))
+        .addSubcommand(new DoctorCommand(invocation))
         .addSubcommand(new InitCommand(invocation))
         .addSubcommand(new OnboardCommand(invocation))
         .addSubcommand(new PlanCommand(invocation))

@@ -26,11 +26,14 @@ class Spark35IT {
       configure(deployment);
       Command local = deployment.sparkSubmit(spark, "2.12", "local[2]");
       assertThat(local.with(Artifacts.appJar(), "night").run().assertStatus(2).stderr())
-          .contains("is for Spark 4.1 (Scala 2.13), but it was started by Spark 3.5 (Scala 2.12)", "-Pspark-3.5");
+          .contains(
+              "is for Spark 4.1 (Scala 2.13), but it was started by Spark 3.5 (Scala 2.12)",
+              "-Pspark-3.5");
 
       Command newer = deployment.sparkSubmit(Installed.sparkHome(), "2.13", "local[2]");
       assertThat(newer.with(jar, "night").run().assertStatus(2).stderr())
-          .contains("is for Spark 3.5 (Scala 2.12), but it was started by Spark 4.1", "default build");
+          .contains(
+              "is for Spark 3.5 (Scala 2.12), but it was started by Spark 4.1", "default build");
 
       local.with(jar, "night").run().assertStatus(0);
       assertThat(lake.rows("dwd.totals")).containsExactly("'上海'|3.75", "'柏林'|4.00");

@@ -12,6 +12,7 @@ import io.icelift.engine.EngineTask;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.jdbc.JdbcSource;
+import io.icelift.lake.Catalogs;
 import io.icelift.lake.declared.DeclaredTable;
 import io.icelift.lake.schema.Backfill;
 import io.icelift.spark.sql.DisplayRows;
@@ -125,6 +126,11 @@ public final class SparkEngine implements Engine {
   /** A catalog that {@link #catalogs} names. */
   public Catalog catalog(String name) {
     return runtime.catalogs().get(name);
+  }
+
+  /** The catalogs of the settings and of Spark's configuration. They need no running Spark. */
+  public Catalogs lake() {
+    return runtime.catalogs();
   }
 
   /** Makes each job a Spark task. */

@@ -123,8 +123,16 @@ public final class Catalogs implements AutoCloseable {
     }
   }
 
-  private Catalog open(String name) {
-    Map<String, String> properties = new HashMap<>(requireNonNull(definitions.get(name), name));
+  Map<String, String> definition(String name) {
+    return requireNonNull(definitions.get(name), name);
+  }
+
+  /** One catalog under other properties, to be closed by the caller. */
+  Catalogs only(String name, Map<String, String> properties) {
+    return new Catalogs(Map.of(name, properties), hadoop, drivers);
+  }
+
+  Configuration hadoopFor(Map<String, String> properties) {
     Configuration configuration = new Configuration(hadoop.get());
     if (configuration.get("fs.file.impl") == null) {
       configuration.set("fs.file.impl", ForklessLocalFileSystem.class.getName());
@@ -139,6 +147,11 @@ public final class Catalogs implements AutoCloseable {
             configuration.set(key.substring(HADOOP_PREFIX.length()), value);
           }
         });
+    return configuration;
+  }
+
+  private Catalog open(String name) {
+    Map<String, String> properties = new HashMap<>(definition(name));
     String uri = properties.getOrDefault(CatalogProperties.URI, "");
     if (uri.startsWith("jdbc:")) {
       CatalogDriver.register(uri, drivers);
@@ -163,6 +176,6 @@ public final class Catalogs implements AutoCloseable {
               + name
               + " needs the Hive Metastore client, which is not on the class path. Use bin/icelift, or a Spark that was built with Hive.");
     }
-    return CatalogUtil.buildIcebergCatalog(name, properties, configuration);
+    return CatalogUtil.buildIcebergCatalog(name, properties, hadoopFor(properties));
   }
 }
