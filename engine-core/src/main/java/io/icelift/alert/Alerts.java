@@ -3,6 +3,7 @@ package io.icelift.alert;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import io.icelift.error.Excerpts;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.error.Secrets;
@@ -80,8 +81,7 @@ public final class Alerts {
       return;
     }
     String masked = Secrets.redact(message);
-    String shown =
-        masked.length() > LONGEST_MESSAGE ? masked.substring(0, LONGEST_MESSAGE) + "..." : masked;
+    String shown = Excerpts.cut(masked, LONGEST_MESSAGE);
     String json =
         JsonNodeFactory.instance
             .objectNode()

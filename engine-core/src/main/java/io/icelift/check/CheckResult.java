@@ -3,6 +3,7 @@ package io.icelift.check;
 import static java.util.stream.Collectors.joining;
 
 import io.icelift.engine.Sample;
+import io.icelift.error.Excerpts;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -46,12 +47,7 @@ public record CheckResult(String check, Verdict verdict, String finding, Sample 
 
   private static String show(@Nullable Object cell) {
     if (cell instanceof String text) {
-      return "'"
-          + (text.length() > LONGEST_VALUE_SHOWN
-                  ? text.substring(0, LONGEST_VALUE_SHOWN) + "..."
-                  : text)
-              .replace("\n", "\\n")
-          + "'";
+      return "'" + Excerpts.cut(text, LONGEST_VALUE_SHOWN).replace("\n", "\\n") + "'";
     }
     if (cell instanceof BigDecimal decimal) {
       return decimal.toPlainString();

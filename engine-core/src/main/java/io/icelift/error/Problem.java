@@ -45,8 +45,7 @@ public record Problem(String column, @Nullable String value, String message) {
     }
     String masked = column.equals("custom_sql") ? Secrets.redactSql(value) : Secrets.redact(value);
     String line = masked.strip().replaceAll("\\s+", " ");
-    String shown =
-        line.length() > LONGEST_VALUE_SHOWN ? line.substring(0, LONGEST_VALUE_SHOWN) + "..." : line;
+    String shown = Excerpts.cut(line, LONGEST_VALUE_SHOWN);
     return column + " '" + shown + "': " + message;
   }
 }

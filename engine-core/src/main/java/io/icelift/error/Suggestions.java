@@ -1,7 +1,5 @@
 package io.icelift.error;
 
-import static java.util.stream.Collectors.joining;
-
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Locale;
@@ -28,9 +26,6 @@ public final class Suggestions {
         .min(Comparator.comparing(edits))
         .map(name -> "Did you mean '" + name + "'?")
         .orElseGet(
-            () ->
-                "Choose from: "
-                    + known.stream().sorted().limit(MOST_LISTED).collect(joining(", "))
-                    + (known.size() > MOST_LISTED ? ", ..." : "."));
+            () -> "Choose from: " + Excerpts.listed(known.stream().sorted().toList(), MOST_LISTED));
   }
 }

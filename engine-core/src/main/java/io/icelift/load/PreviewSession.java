@@ -1,7 +1,6 @@
 package io.icelift.load;
 
 import io.icelift.EtlSubTaskConfig;
-import io.icelift.IEngineSession;
 import io.icelift.LoadResult;
 import io.icelift.Transform;
 import io.icelift.config.Datasources;
@@ -14,14 +13,11 @@ import io.icelift.engine.EngineTask;
 import io.icelift.engine.LoadPlan;
 import io.icelift.maintain.Maintenance;
 import io.icelift.maintain.MaintenanceResult;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import org.apache.iceberg.Schema;
 
 /** A processor's session that takes down what it is asked to write, and writes none of it. */
-public final class PreviewSession implements IEngineSession, AutoCloseable {
+public final class PreviewSession extends ForwardingSession implements AutoCloseable {
   /** What a processor asks for that is no load. */
   public interface Requests {
     /** Takes one statement, with its variables filled in. */
@@ -120,38 +116,8 @@ public final class PreviewSession implements IEngineSession, AutoCloseable {
   }
 
   @Override
-  public MaintenanceResult preview(TableName table, Maintenance operation) {
-    return loader.preview(table, operation);
-  }
-
-  @Override
-  public String identifier() {
-    return loader.identifier();
-  }
-
-  @Override
-  public List<TableName> tables(TableName pattern) {
-    return loader.tables(pattern);
-  }
-
-  @Override
-  public Optional<Schema> columns(TableName table) {
-    return loader.columns(table);
-  }
-
-  @Override
-  public String fill(String sql) {
-    return loader.fill(sql);
-  }
-
-  @Override
-  public Instant evaluateTime(String expression) {
-    return loader.evaluateTime(expression);
-  }
-
-  @Override
-  public void note(String remark) {
-    loader.note(remark);
+  protected Loader loader() {
+    return loader;
   }
 
   @Override

@@ -1,8 +1,8 @@
 package io.icelift.run;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
+import io.icelift.error.Excerpts;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import java.util.ArrayDeque;
@@ -120,10 +120,7 @@ final class Ordering {
     return new IceliftException(
         Fault.USAGE,
         "Sub-tasks wait for each other in a cycle: "
-            + links.stream().limit(MOST_LINKS_SHOWN).collect(joining("; "))
-            + (links.size() > MOST_LINKS_SHOWN
-                ? "; and " + (links.size() - MOST_LINKS_SHOWN) + " more"
-                : "")
+            + Excerpts.clauses(links, MOST_LINKS_SHOWN)
             + ". Remove one of these dependencies, or move a sub-task to another main task.");
   }
 }

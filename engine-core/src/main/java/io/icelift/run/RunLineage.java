@@ -7,6 +7,7 @@ import io.icelift.EtlSubTaskConfig;
 import io.icelift.config.CustomSql;
 import io.icelift.config.SourceRef;
 import io.icelift.config.SubTaskParser;
+import io.icelift.error.Excerpts;
 import io.icelift.error.Secrets;
 import io.icelift.lineage.Dataset;
 import io.icelift.lineage.LineageJournal;
@@ -171,6 +172,6 @@ final class RunLineage implements AutoCloseable {
       return null;
     }
     String masked = Secrets.redactSql(sql);
-    return masked.length() > LONGEST_SQL ? masked.substring(0, LONGEST_SQL) + "..." : masked;
+    return Excerpts.cut(masked, LONGEST_SQL);
   }
 }

@@ -1,10 +1,9 @@
 package io.icelift.run;
 
-import static java.util.stream.Collectors.joining;
-
 import io.icelift.config.TaskKey;
 import io.icelift.engine.Cancellation;
 import io.icelift.engine.Threads;
+import io.icelift.error.Excerpts;
 import io.icelift.error.IceliftException;
 import io.icelift.error.Secrets;
 import io.icelift.store.RunHistory;
@@ -188,7 +187,6 @@ final class RunRecorder implements AutoCloseable {
         + " of "
         + results.size()
         + " sub-tasks failed: "
-        + failed.stream().limit(MOST_FAILURES_NAMED).collect(joining(", "))
-        + (failed.size() > MOST_FAILURES_NAMED ? ", ..." : ".");
+        + Excerpts.listed(failed, MOST_FAILURES_NAMED);
   }
 }

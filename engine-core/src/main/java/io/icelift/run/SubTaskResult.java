@@ -2,6 +2,7 @@ package io.icelift.run;
 
 import io.icelift.LoadResult;
 import io.icelift.config.TableName;
+import io.icelift.error.Excerpts;
 import io.icelift.error.Secrets;
 import io.icelift.maintain.MaintenanceLog;
 import io.icelift.store.Status;
@@ -121,9 +122,7 @@ public record SubTaskResult(
   }
 
   private static String shortened(String text) {
-    return text.length() > LONGEST_STORED_TEXT
-        ? text.substring(0, LONGEST_STORED_TEXT) + "..."
-        : text;
+    return Excerpts.cut(text, LONGEST_STORED_TEXT);
   }
 
   private static LoadResult redacted(LoadResult load) {

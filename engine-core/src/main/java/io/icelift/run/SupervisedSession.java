@@ -3,7 +3,6 @@ package io.icelift.run;
 import static java.util.Objects.requireNonNull;
 
 import io.icelift.EtlSubTaskConfig;
-import io.icelift.IEngineSession;
 import io.icelift.LoadResult;
 import io.icelift.Transform;
 import io.icelift.config.TableName;
@@ -11,6 +10,7 @@ import io.icelift.config.TaskKey;
 import io.icelift.engine.AppliedTable;
 import io.icelift.engine.Cancellation;
 import io.icelift.error.Secrets;
+import io.icelift.load.ForwardingSession;
 import io.icelift.load.Loader;
 import io.icelift.load.SessionResults;
 import io.icelift.maintain.Maintenance;
@@ -22,7 +22,6 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import org.apache.iceberg.Schema;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,7 +30,7 @@ import org.slf4j.LoggerFactory;
  * A processor's session: a {@link Loader} that writes only under the lease, and tells when it is
  * writing.
  */
-final class SupervisedSession implements IEngineSession, Loader.Supervisor {
+final class SupervisedSession extends ForwardingSession implements Loader.Supervisor {
   private static final Logger LOG = LoggerFactory.getLogger(SupervisedSession.class);
 
   private final RunScope run;
@@ -61,8 +60,8 @@ final class SupervisedSession implements IEngineSession, Loader.Supervisor {
   }
 
   @Override
-  public String identifier() {
-    return requireNonNull(loader).identifier();
+  protected Loader loader() {
+    return requireNonNull(loader);
   }
 
   @Override
@@ -86,38 +85,8 @@ final class SupervisedSession implements IEngineSession, Loader.Supervisor {
   }
 
   @Override
-  public List<TableName> tables(TableName pattern) {
-    return requireNonNull(loader).tables(pattern);
-  }
-
-  @Override
-  public Optional<Schema> columns(TableName table) {
-    return requireNonNull(loader).columns(table);
-  }
-
-  @Override
   public MaintenanceResult maintain(TableName table, Maintenance operation) {
     return writingThrough(loader -> loader.maintain(table, operation));
-  }
-
-  @Override
-  public MaintenanceResult preview(TableName table, Maintenance operation) {
-    return requireNonNull(loader).preview(table, operation);
-  }
-
-  @Override
-  public String fill(String sql) {
-    return requireNonNull(loader).fill(sql);
-  }
-
-  @Override
-  public Instant evaluateTime(String expression) {
-    return requireNonNull(loader).evaluateTime(expression);
-  }
-
-  @Override
-  public void note(String remark) {
-    requireNonNull(loader).note(remark);
   }
 
   @Override
@@ -178,7 +147,7 @@ final class SupervisedSession implements IEngineSession, Loader.Supervisor {
 
   private <T> T writingThrough(Function<Loader, T> work) {
     try {
-      return work.apply(requireNonNull(loader));
+      return work.apply(loader());
     } finally {
       writing = false;
     }

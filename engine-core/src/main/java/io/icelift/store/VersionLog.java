@@ -1,8 +1,7 @@
 package io.icelift.store;
 
-import static java.util.stream.Collectors.joining;
-
 import io.icelift.config.Cells;
+import io.icelift.error.Excerpts;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -86,12 +85,6 @@ final class VersionLog {
     if (changes.isEmpty()) {
       return "no difference but in secrets";
     }
-    return changes.stream()
-            .limit(MOST_CHANGES_NAMED)
-            .map(RowChange::toString)
-            .collect(joining("; "))
-        + (changes.size() > MOST_CHANGES_NAMED
-            ? "; and " + (changes.size() - MOST_CHANGES_NAMED) + " more"
-            : "");
+    return Excerpts.clauses(changes, MOST_CHANGES_NAMED);
   }
 }

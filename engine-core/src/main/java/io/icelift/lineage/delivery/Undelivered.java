@@ -1,6 +1,7 @@
 package io.icelift.lineage.delivery;
 
 import io.icelift.error.Causes;
+import io.icelift.error.Excerpts;
 import io.icelift.error.Secrets;
 import java.util.Set;
 
@@ -44,6 +45,6 @@ public final class Undelivered extends Exception {
 
   private static String brief(String reason) {
     String line = Secrets.redact(reason).replaceAll("\\s+", " ").strip();
-    return line.length() > LONGEST_REASON ? line.substring(0, LONGEST_REASON) + "..." : line;
+    return Excerpts.cut(line, LONGEST_REASON);
   }
 }

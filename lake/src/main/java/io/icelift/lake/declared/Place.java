@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.icelift.config.Cells;
 import io.icelift.config.YamlNodes;
+import io.icelift.error.Excerpts;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.error.Suggestions;
@@ -159,7 +160,7 @@ final class Place {
   }
 
   IceliftException refusal(String message) {
-    String shown = key.length() > 60 ? key.substring(0, 60) + "..." : key;
+    String shown = Excerpts.cut(key, 60);
     return new IceliftException(
         Fault.CONFIG, this + ": " + (key.isEmpty() ? "" : shown + ": ") + message);
   }

@@ -2,6 +2,8 @@ package io.icelift.jdbc.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.icelift.error.Excerpts;
+
 /** A value that its Iceberg type cannot hold. It has no stack trace: a table may hold millions. */
 public final class InvalidValue extends RuntimeException {
   private static final long serialVersionUID = 1L;
@@ -17,7 +19,7 @@ public final class InvalidValue extends RuntimeException {
 
   static InvalidValue of(Object value, String reason) {
     String text = value instanceof byte[] bytes ? new String(bytes, UTF_8) : value.toString();
-    String shown = text.length() > LONGEST_SHOWN ? text.substring(0, LONGEST_SHOWN) + "..." : text;
+    String shown = Excerpts.cut(text, LONGEST_SHOWN);
     return new InvalidValue("'" + shown + "', which " + reason);
   }
 }
