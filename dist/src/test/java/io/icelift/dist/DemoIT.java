@@ -22,6 +22,14 @@ class DemoIT {
     assertThat(home.resolve("docs/commands.md")).exists();
     assertThat(home.resolve("sql/V1__config_tables.sql")).exists();
     assertThat(home.resolve("lib/drivers/mysql-connector-j.jar")).exists();
+    assertThat(home.resolve("LICENSE")).content().contains("Apache License");
+    assertThat(home.resolve("NOTICE")).content().contains("Connector/J", "FOSS Exception");
+    assertThat(home.resolve("THIRD-PARTY.txt"))
+        .content()
+        .contains(
+            "org.apache.spark:spark-sql_", "com.h2database:h2:", "com.mysql:mysql-connector-j:")
+        .doesNotContain("io.icelift:", "org.junit");
+    assertThat(home.resolve("lib/web/THIRD-PARTY.txt")).content().contains("io.javalin:javalin:");
     Path work = Files.createDirectory(directory.resolve("my work"));
     Path link = Files.createSymbolicLink(work.resolve("link"), Path.of("../my tools/bin/icelift"));
     Command icelift = Command.of(work, link);

@@ -1,12 +1,16 @@
 package io.icelift.dist;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.icelift.dist.harness.Artifacts;
 import io.icelift.dist.harness.Command;
 import io.icelift.dist.harness.Outcome;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.zip.ZipEntry;
@@ -51,9 +55,7 @@ class LauncherIT {
   @ParameterizedTest
   @CsvSource({"1.8.0_392, 8", "11.0.22, 11"})
   void oldJavaIsRefused(String version, int release) throws Exception {
-    Path java = Files.createDirectory(directory.resolve("bin")).resolve("java");
-    Files.writeString(java, "#!/bin/sh\necho 'openjdk version \"" + version + "\"' >&2\n");
-    Files.setPosixFilePermissions(java, PosixFilePermissions.fromString("rwx------"));
+    installJava("echo 'openjdk version \"" + version + "\"' >&2");
 
     Outcome outcome = icelift("runs").withVariable("JAVA_HOME", directory).run().assertStatus(2);
 
@@ -85,6 +87,80 @@ class LauncherIT {
           .contains("org/apache/iceberg/Table.class", "org/apache/ibatis/session/SqlSession.class")
           .noneMatch(name -> banned.stream().anyMatch(name::startsWith));
     }
+  }
+
+  @Test
+  void appJarKeepsTheLicencesAndNoticesOfWhatItBundles() throws Exception {
+    try (ZipFile app = new ZipFile(Artifacts.appJar().toFile())) {
+      assertThat(text(app, "META-INF/icelift/NOTICE")).startsWith("Icelift");
+      assertThat(text(app, "META-INF/icelift/THIRD-PARTY.txt")).contains("org.mybatis:mybatis:");
+      for (String bundled :
+          List.of(
+              "org.apache.iceberg.Table",
+              "org.apache.ibatis.session.SqlSession",
+              "com.fasterxml.jackson.core.JsonFactory",
+              "org.apache.commons.text.StringSubstitutor",
+              "org.apache.hc.core5.http.HttpHost",
+              "org.postgresql.Driver")) {
+        try (ZipFile jar = new ZipFile(Artifacts.jarOf(bundled).toFile())) {
+          assertThat(jar.stream().map(ZipEntry::getName))
+              .filteredOn(name -> name.matches(".*(LICENSE|NOTICE).*"))
+              .isNotEmpty()
+              .allSatisfy(name -> assertThat(text(app, name)).contains(text(jar, name)));
+        }
+      }
+    }
+  }
+
+  /** With a stand-in for Java: the real one takes half a minute over an archive. */
+  @Test
+  void classCacheIsMadeOnceForEachJavaAndUsed() throws Exception {
+    assumeFalse(Artifacts.launcher().toString().contains(" "), "no cache for a path with a space");
+    installJava("case $* in *ArchiveClassesAtExit*) echo $$ >new.jsa ;; *) echo \"$*\" ;; esac");
+    Files.writeString(directory.resolve("release"), "JAVA_VERSION=\"17.0.1\"\n");
+    Path modules = Files.createDirectory(directory.resolve("lib")).resolve("modules");
+    Files.setLastModifiedTime(Files.writeString(modules, "one"), FileTime.fromMillis(0));
+    Path cache = directory.resolve("cache");
+    Command icelift =
+        Command.of(directory, Artifacts.launcher())
+            .withVariable("JAVA_HOME", directory)
+            .withVariable("ICELIFT_JAVA_OPTS", "")
+            .withVariable("ICELIFT_CLASS_CACHE", cache);
+    Command make = icelift.with("--cache-classes");
+
+    Path first = Path.of(make.run().assertStatus(0).stdout().strip());
+    String content = Files.readString(first);
+    make.run().assertStatus(0);
+    assertThat(first).hasContent(content);
+    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(cache)))
+        .isEqualTo("rwx------");
+    assertThat(icelift.with("runs").run().stdout()).contains("-XX:SharedArchiveFile=" + first);
+
+    Files.setLastModifiedTime(Files.writeString(modules, "another"), FileTime.fromMillis(0));
+    Path second = Path.of(make.run().assertStatus(0).stdout().strip());
+    assertThat(second).isNotEqualTo(first);
+    assertThat(cache.toFile().listFiles()).containsExactly(second.toFile());
+  }
+
+  @Test
+  void embeddedDefaultWithNoPlaceSaysWhereToWork() throws Exception {
+    Files.createFile(directory.resolve(".icelift"));
+
+    assertThat(icelift("demo").run().assertStatus(2).stderr())
+        .contains(".icelift is not a directory that you may write. Work in a directory of your own")
+        .hasLineCount(1);
+  }
+
+  private static String text(ZipFile jar, String name) throws IOException {
+    ZipEntry entry = jar.getEntry(name);
+    assertThat(entry).as(name).isNotNull();
+    return new String(jar.getInputStream(entry).readAllBytes(), ISO_8859_1);
+  }
+
+  private void installJava(String script) throws IOException {
+    Path java = Files.createDirectory(directory.resolve("bin")).resolve("java");
+    Files.writeString(java, "#!/bin/sh\n" + script + "\n");
+    Files.setPosixFilePermissions(java, PosixFilePermissions.fromString("rwx------"));
   }
 
   private Command icelift(String argument) {

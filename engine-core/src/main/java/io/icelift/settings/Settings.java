@@ -4,6 +4,7 @@ import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.error.Secrets;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -12,6 +13,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -104,7 +107,7 @@ public record Settings(
               + home
               + ", as H2 takes no ';' in a path. Work in another directory.");
     }
-
+    requireWritable(home);
     // With H2's default write delay, kill -9 loses commits that were already acknowledged.
     String url =
         "jdbc:h2:file:"
@@ -137,6 +140,20 @@ public record Settings(
         null,
         ServerSettings.DEFAULT,
         LineageSettings.NONE);
+  }
+
+  private static void requireWritable(Path home) {
+    Path nearest =
+        Stream.iterate(home, Objects::nonNull, Path::getParent)
+            .filter(Files::exists)
+            .findFirst()
+            .orElse(home);
+    if (!Files.isDirectory(nearest) || !Files.isWritable(nearest)) {
+      throw new IceliftException(
+          Fault.USAGE,
+          "The embedded database cannot live in %s, as %s is not a directory that you may write. Work in a directory of your own."
+              .formatted(home, nearest));
+    }
   }
 
   /** All that the settings tell Spark, as its properties. */
