@@ -24,7 +24,9 @@ public final class SparkRedaction {
             it ->
                 Secrets.isSecretKey(it.getKey())
                     || !Secrets.redact(it.getValue()).equals(it.getValue()))
-        .map(it -> "|^" + Pattern.quote(it.getKey()) + "$")
+        // Hadoop's properties are listed again, without their prefix.
+        .map(it -> it.getKey().replaceFirst("^spark\\.hadoop\\.", ""))
+        .map(key -> "|^(?:spark[.]hadoop[.])?" + Pattern.quote(key) + "$")
         .collect(joining("", properties.getOrDefault(PROPERTY, SPARKS_OWN), ""));
   }
 }

@@ -47,7 +47,9 @@ class SafeDefaultsTest {
             SparkRedaction.covering(
                 Map.of(key, "x", "spark.a", "jdbc:x://u:pw@h/d", "spark.b", "plain")));
 
-    assertThat(hidden.asPredicate()).accepts(key, "spark.a", "my.token").rejects("spark.b");
+    assertThat(hidden.asPredicate())
+        .accepts(key, "fs.azure.account.key.a", "spark.a", "my.token")
+        .rejects("spark.b");
   }
 
   @Test
