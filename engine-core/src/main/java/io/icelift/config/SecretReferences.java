@@ -67,8 +67,9 @@ public final class SecretReferences {
     return withoutLineEnd(TextFiles.read(Path.of(name), MOST_FILE_BYTES));
   }
 
-  /** Editors and {@code echo} end a secret with a line break that is no part of it. */
+  /** Editors and {@code echo} end a secret with line breaks that are no part of it. */
   public static String withoutLineEnd(String secret) {
-    return secret.replaceFirst("(?<![\r\n])[\r\n]++\\z", "");
+    int end = secret.stripTrailing().length();
+    return secret.substring(0, end) + secret.substring(end).lines().findFirst().orElse("");
   }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.icelift.column.Mask;
 import io.icelift.error.IceliftException;
 import io.icelift.error.Problem;
+import io.icelift.error.Secrets;
 import io.icelift.maintain.Retention;
 import io.icelift.maintain.TimeFormat;
 import io.icelift.run.BizDates;
@@ -173,11 +174,14 @@ class CellPropertiesTest {
       custom_sql   | SELECT '       | ${     | b'
       options      | columns:       | ~ [~   | b
       options      | ~timeout: ~    | 1s     | b
-      options      | ~mask_key: ~   | ${env: | b
+      options      | ~columns: ~    | ${env: | b
       options      | ~password: a~  | ~ ~    | b
       """)
   void aLongOrDeepCellIsReadInOnePass(String column, String start, String repeated, String end) {
-    assertExplained(column, start + repeated.repeat(400_000 / repeated.length()) + end);
+    String cell = start + repeated.repeat(400_000 / repeated.length()) + end;
+    assertExplained(column, cell);
+    assertThat(Secrets.redactOptions(cell))
+        .isEqualTo(start.startsWith("password") ? "password: \"***\"" : cell);
   }
 
   @Provide

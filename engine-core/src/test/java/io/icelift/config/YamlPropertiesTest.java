@@ -71,7 +71,7 @@ class YamlPropertiesTest {
     Path file = directory.resolve("secret");
     String reference = "${file:" + file + "}";
     for (Charset encoding : List.of(UTF_8, UTF_16LE, UTF_16BE)) {
-      Files.writeString(file, "\uFEFF pä ss \r\n", encoding);
+      Files.writeString(file, "\uFEFF pä ss \r\n \r\n", encoding);
       assertThat(SecretReferences.resolve(reference)).isEqualTo(" pä ss ");
     }
     Files.writeString(file, "pä", Charset.forName("windows-1252"));
