@@ -50,6 +50,8 @@ final class Lab implements AutoCloseable {
             + "}}\nspark: {master: \"local[2]\"}\njars: [\""
             + benchmarksJar()
             + "\"]\n");
+    // Or the first command would make the cache in the background, beside a timed run.
+    launcher("4g", List.of(), "--cache-classes");
     launcher("4g", List.of(), "init");
   }
 
