@@ -1,6 +1,10 @@
 package io.icelift.cli;
 
 import io.icelift.cli.output.SchemaReport;
+import io.icelift.cli.wiring.Action;
+import io.icelift.cli.wiring.Invocation;
+import io.icelift.cli.wiring.SubmittedCommand;
+import io.icelift.cli.wiring.Workspace;
 import io.icelift.engine.Cancellation;
 import io.icelift.lake.declared.TableYaml;
 import io.icelift.server.schema.Steps;

@@ -1,5 +1,9 @@
 package io.icelift.cli;
 
+import io.icelift.cli.wiring.Action;
+import io.icelift.cli.wiring.Invocation;
+import io.icelift.cli.wiring.SubmittedCommand;
+import io.icelift.cli.wiring.Workspace;
 import io.icelift.engine.Engine;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;

@@ -2,6 +2,8 @@ package io.icelift.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import io.icelift.cli.wiring.Action;
+import io.icelift.cli.wiring.Invocation;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.AutoComplete;

@@ -5,6 +5,7 @@ import io.icelift.cli.doctor.Finding;
 import io.icelift.cli.doctor.Probe;
 import io.icelift.cli.doctor.ServiceChecks;
 import io.icelift.cli.doctor.TaskCheck;
+import io.icelift.cli.wiring.Workspace;
 import io.icelift.config.DatasourceRow;
 import io.icelift.config.MainTask;
 import io.icelift.engine.Engine;

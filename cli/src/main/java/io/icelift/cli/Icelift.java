@@ -1,6 +1,11 @@
 package io.icelift.cli;
 
+import io.icelift.cli.config.ConfigCommand;
+import io.icelift.cli.config.DatasourceCommand;
+import io.icelift.cli.config.OnboardCommand;
 import io.icelift.cli.output.Console;
+import io.icelift.cli.wiring.Host;
+import io.icelift.cli.wiring.Invocation;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 

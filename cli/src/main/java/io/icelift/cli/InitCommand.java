@@ -1,5 +1,8 @@
 package io.icelift.cli;
 
+import io.icelift.cli.wiring.Action;
+import io.icelift.cli.wiring.Invocation;
+import io.icelift.cli.wiring.Workspace;
 import io.icelift.migration.ConfigSchema;
 import picocli.CommandLine.Command;
 

@@ -2,6 +2,9 @@ package io.icelift.cli;
 
 import io.icelift.cli.output.DeliveryReport;
 import io.icelift.cli.output.LineageText;
+import io.icelift.cli.wiring.Action;
+import io.icelift.cli.wiring.Invocation;
+import io.icelift.cli.wiring.Workspace;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.lineage.LineageGraph;

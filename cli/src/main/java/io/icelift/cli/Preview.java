@@ -1,5 +1,6 @@
 package io.icelift.cli;
 
+import io.icelift.cli.wiring.Workspace;
 import io.icelift.engine.Engine;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;

@@ -1,6 +1,9 @@
 package io.icelift.cli;
 
 import io.icelift.cli.output.ReconcileReport;
+import io.icelift.cli.wiring.Action;
+import io.icelift.cli.wiring.Invocation;
+import io.icelift.cli.wiring.Workspace;
 import io.icelift.engine.Cancellation;
 import io.icelift.engine.Engine;
 import io.icelift.error.Fault;
@@ -105,7 +108,7 @@ final class ReconcileCommand implements Action {
         }
         Reconciliation result =
             workspace
-                .newRunner(store, engine, new RunListener() {})
+                .newRunner(store, engine, RunListener.NONE)
                 .reconciler()
                 .reconcile(request, cancellation, invocation.console()::log);
         invocation.print(result, () -> ReconcileReport.of(result));

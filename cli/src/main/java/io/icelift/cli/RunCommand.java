@@ -3,10 +3,17 @@ package io.icelift.cli;
 import static java.util.Objects.requireNonNull;
 
 import io.icelift.alert.Alerts;
+import io.icelift.cli.cluster.DriverAttempt;
+import io.icelift.cli.cluster.RemoteRun;
 import io.icelift.cli.output.Progress;
 import io.icelift.cli.output.RangeReport;
 import io.icelift.cli.output.RunReport;
 import io.icelift.cli.output.SetValues;
+import io.icelift.cli.wiring.Action;
+import io.icelift.cli.wiring.Host;
+import io.icelift.cli.wiring.Invocation;
+import io.icelift.cli.wiring.Submission;
+import io.icelift.cli.wiring.Workspace;
 import io.icelift.config.MainRow;
 import io.icelift.config.MainTask;
 import io.icelift.engine.Cancellation;

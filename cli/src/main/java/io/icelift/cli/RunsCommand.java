@@ -2,6 +2,10 @@ package io.icelift.cli;
 
 import io.icelift.cli.output.RunList;
 import io.icelift.cli.output.RunReport;
+import io.icelift.cli.wiring.Action;
+import io.icelift.cli.wiring.Invocation;
+import io.icelift.cli.wiring.Limit;
+import io.icelift.cli.wiring.Workspace;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.error.Suggestions;

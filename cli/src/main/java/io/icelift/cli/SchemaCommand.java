@@ -1,6 +1,10 @@
 package io.icelift.cli;
 
 import io.icelift.cli.output.SchemaReport;
+import io.icelift.cli.wiring.Action;
+import io.icelift.cli.wiring.Invocation;
+import io.icelift.cli.wiring.Limit;
+import io.icelift.cli.wiring.Workspace;
 import io.icelift.config.Durations;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;

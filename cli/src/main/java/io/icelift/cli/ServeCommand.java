@@ -2,6 +2,9 @@ package io.icelift.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.icelift.cli.wiring.Action;
+import io.icelift.cli.wiring.Invocation;
+import io.icelift.cli.wiring.Workspace;
 import io.icelift.console.WebConsole;
 import io.icelift.engine.Cancellation;
 import io.icelift.error.Fault;
@@ -87,8 +90,7 @@ final class ServeCommand implements Action {
                 stop,
                 LoggerFactory.getLogger(ServeCommand.class)::info);
         WebConsole console =
-            new WebConsole(
-                settings, store, AuthoringAction.editorOf(workspace, store), workspace.plugins());
+            new WebConsole(settings, store, workspace.newEditor(store), workspace.plugins());
         ApiServer server = new ApiServer(listen, store, schema, console);
         Couriers unusedCouriers = Couriers.forServer(store, workspace.receivers(store));
         HistoryRetention unusedRetention = new HistoryRetention(store, listen.historyRetention());

@@ -1,5 +1,7 @@
 package io.icelift.cli;
 
+import io.icelift.cli.wiring.AppClassLoader;
+import io.icelift.cli.wiring.SubmittedCommand;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.net.URLClassLoader;

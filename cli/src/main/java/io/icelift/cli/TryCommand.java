@@ -1,6 +1,10 @@
 package io.icelift.cli;
 
 import io.icelift.cli.output.TrialReport;
+import io.icelift.cli.wiring.Action;
+import io.icelift.cli.wiring.Invocation;
+import io.icelift.cli.wiring.SubmittedCommand;
+import io.icelift.cli.wiring.Workspace;
 import io.icelift.engine.Cancellation;
 import io.icelift.preview.Trial;
 import io.icelift.run.RunRequest;

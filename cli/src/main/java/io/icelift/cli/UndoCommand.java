@@ -1,6 +1,9 @@
 package io.icelift.cli;
 
 import io.icelift.cli.output.UndoReport;
+import io.icelift.cli.wiring.Action;
+import io.icelift.cli.wiring.Invocation;
+import io.icelift.cli.wiring.Workspace;
 import io.icelift.lake.Catalogs;
 import io.icelift.server.undo.UndoRequest;
 import io.icelift.server.undo.UndoResult;

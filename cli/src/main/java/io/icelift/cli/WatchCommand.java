@@ -1,6 +1,9 @@
 package io.icelift.cli;
 
 import io.icelift.cli.output.WatchReport;
+import io.icelift.cli.wiring.Action;
+import io.icelift.cli.wiring.Invocation;
+import io.icelift.cli.wiring.Workspace;
 import io.icelift.engine.Cancellation;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;

@@ -2,6 +2,9 @@ package io.icelift.cli;
 
 import io.icelift.cli.output.Progress;
 import io.icelift.cli.output.WatermarkList;
+import io.icelift.cli.wiring.Action;
+import io.icelift.cli.wiring.Invocation;
+import io.icelift.cli.wiring.Workspace;
 import io.icelift.engine.Cancellation;
 import io.icelift.engine.Engine;
 import io.icelift.engine.EngineTask;

@@ -1,6 +1,9 @@
 package io.icelift.cli;
 
 import io.icelift.cli.output.WatermarkList;
+import io.icelift.cli.wiring.Action;
+import io.icelift.cli.wiring.Invocation;
+import io.icelift.cli.wiring.Workspace;
 import io.icelift.config.Cells;
 import io.icelift.config.SubRow;
 import io.icelift.engine.Cancellation;

@@ -1,4 +1,4 @@
-/** The commands, and the wiring of settings, config store and engine behind them. */
+/** The entry points, and the commands that run tasks and look after their tables. */
 @NullMarked
 package io.icelift.cli;
 

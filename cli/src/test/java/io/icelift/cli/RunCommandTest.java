@@ -3,6 +3,8 @@ package io.icelift.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.icelift.cli.output.Console;
+import io.icelift.cli.wiring.Host;
+import io.icelift.cli.wiring.Invocation;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.stream.Stream;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.icelift.cli.output.Console;
+import io.icelift.cli.wiring.Host;
 import io.icelift.testkit.ScratchDatabase;
 import io.icelift.testkit.Server;
 import java.io.ByteArrayOutputStream;

@@ -12,12 +12,14 @@ import io.icelift.cli.Page.Block;
 import io.icelift.cli.output.Console;
 import io.icelift.cli.output.QueryResult;
 import io.icelift.cli.output.RunReport;
+import io.icelift.cli.wiring.Workspace;
 import io.icelift.config.ConfigTable;
 import io.icelift.config.Datasources;
 import io.icelift.config.MainRow;
 import io.icelift.config.MainTask;
 import io.icelift.config.SecretReferences;
 import io.icelift.config.SubRow;
+import io.icelift.dist.harness.Site;
 import io.icelift.engine.Cancellation;
 import io.icelift.lake.declared.TableFile;
 import io.icelift.lake.declared.TableYaml;
@@ -243,7 +245,7 @@ class ExamplesTest {
   private void importDryly(String text) {
     List<ConfigFile> files = List.of(new ConfigFile("example.yaml", text.getBytes(UTF_8)));
     var result =
-        new ConfigImport(SITE.store, AuthoringAction.editorOf(SITE.workspace, SITE.store))
+        new ConfigImport(SITE.store, SITE.workspace.newEditor(SITE.store))
             .apply(new ConfigImport.Request(files, null, null, null, true, true, true, null), null);
     assertThat(result.errors()).isEmpty();
     assertThat(result.changes()).isNotEmpty();

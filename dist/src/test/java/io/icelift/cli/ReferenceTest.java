@@ -8,6 +8,8 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.icelift.alert.Alerts;
 import io.icelift.cli.output.Console;
+import io.icelift.cli.wiring.Host;
+import io.icelift.cli.wiring.Invocation;
 import io.icelift.config.ConfigTable;
 import io.icelift.config.Datasources;
 import io.icelift.config.TaskOptions;

@@ -4,6 +4,9 @@ import static java.io.OutputStream.nullOutputStream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.icelift.cli.output.Console;
+import io.icelift.cli.wiring.Action;
+import io.icelift.cli.wiring.Host;
+import io.icelift.cli.wiring.Invocation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -74,7 +77,7 @@ record ShellExample(String program, List<String> arguments) {
             .toArray(String[]::new);
     List<CommandLine> path = root.parseArgs(own).asCommandLineList();
     Object command = path.get(path.size() - 1).getCommand();
-    if (!invocation.help && !invocation.version) {
+    if (path.stream().noneMatch(it -> it.isUsageHelpRequested() || it.isVersionHelpRequested())) {
       assertThat(command).isInstanceOf(Action.class);
     }
     return command;

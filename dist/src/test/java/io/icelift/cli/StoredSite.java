@@ -3,6 +3,8 @@ package io.icelift.cli;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.icelift.cli.wiring.Host;
+import io.icelift.cli.wiring.Workspace;
 import io.icelift.config.Datasources;
 import io.icelift.config.SecretReferences;
 import io.icelift.engine.Cancellation;

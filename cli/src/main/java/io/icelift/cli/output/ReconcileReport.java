@@ -2,12 +2,12 @@ package io.icelift.cli.output;
 
 import static java.util.stream.Collectors.joining;
 
+import io.icelift.check.Words;
 import io.icelift.engine.Differences;
 import io.icelift.reconcile.Finding;
 import io.icelift.reconcile.Reconciliation;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
@@ -28,7 +28,7 @@ public final class ReconcileReport {
           found == null ? List.<Differences.Sample>of() : found.samples()) {
         rows.add(
             finding.subCode(),
-            word(sample.kind()) + (sample.pending() ? ", pending" : ""),
+            Text.of(sample.kind()) + (sample.pending() ? ", pending" : ""),
             sample.row(),
             String.join(", ", sample.columns()));
         anyRow = true;
@@ -38,7 +38,7 @@ public final class ReconcileReport {
             Text.labelled(
                 finding.subCode() + " differs in",
                 found.columns().entrySet().stream()
-                    .map(column -> column.getKey() + " (" + Text.count(column.getValue()) + ")")
+                    .map(column -> column.getKey() + " (" + Words.number(column.getValue()) + ")")
                     .collect(joining(", "))));
       }
       finding
@@ -73,11 +73,11 @@ public final class ReconcileReport {
       Function<ToLongFunction<Differences>, String> count =
           rows ->
               Optional.ofNullable(finding.differences())
-                  .map(found -> Text.count(rows.applyAsLong(found)))
+                  .map(found -> Words.number(rows.applyAsLong(found)))
                   .orElse("");
       table.add(
           finding.subCode(),
-          word(finding.outcome()),
+          Text.of(finding.outcome()),
           count.apply(Differences::sourceRows),
           count.apply(Differences::targetRows),
           count.apply(found -> found.missing().drift()),
@@ -93,7 +93,7 @@ public final class ReconcileReport {
     String counts =
         Stream.of(Finding.Outcome.values())
             .filter(outcome -> result.count(outcome) > 0)
-            .map(outcome -> result.count(outcome) + " " + word(outcome))
+            .map(outcome -> result.count(outcome) + " " + Text.of(outcome))
             .collect(joining(", "));
     String next = "";
     if (result.runId() != null
@@ -110,9 +110,5 @@ public final class ReconcileReport {
         + (counts.isEmpty() ? "no sub-task is switched on" : counts)
         + "."
         + next;
-  }
-
-  private static String word(Enum<?> value) {
-    return value.name().toLowerCase(Locale.ROOT);
   }
 }

@@ -80,10 +80,6 @@ final class Text {
     return label + ": " + text.replace("\n", "\n  ");
   }
 
-  static String count(long count) {
-    return String.format(Locale.ROOT, "%,d", count);
-  }
-
   /** Blank for an unknown duration. */
   static String duration(@Nullable Long milliseconds) {
     if (milliseconds == null) {

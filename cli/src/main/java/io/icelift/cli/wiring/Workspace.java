@@ -1,5 +1,7 @@
-package io.icelift.cli;
+package io.icelift.cli.wiring;
 
+import io.icelift.authoring.ConfigEditor;
+import io.icelift.authoring.RowChecker;
 import io.icelift.config.MainRow;
 import io.icelift.engine.Engine;
 import io.icelift.error.Fault;
@@ -35,7 +37,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** One set of settings, and the parts that commands build from it. */
-final class Workspace {
+public final class Workspace {
   private final Settings settings;
   private final boolean migratesOnUse;
   private final ClassLoader plugins;
@@ -53,35 +55,35 @@ final class Workspace {
   }
 
   /** Also puts the {@code jars} setting on this thread's context class loader. */
-  static Workspace of(Settings settings) {
+  public static Workspace of(Settings settings) {
     return new Workspace(settings, false);
   }
 
-  static Workspace embedded(Path directory) {
+  public static Workspace embedded(Path directory) {
     return new Workspace(Settings.embedded(directory), true);
   }
 
-  Settings settings() {
+  public Settings settings() {
     return settings;
   }
 
   /** Sees the {@code jars} setting. */
-  ClassLoader plugins() {
+  public ClassLoader plugins() {
     return plugins;
   }
 
   /** Logs in to Kerberos for as long as the process lives, if the settings ask for that. */
-  void logIn() {
+  public void logIn() {
     if (settings.kerberos() != null) {
       KerberosLogin.start(settings.kerberos());
     }
   }
 
-  ConfigSchema.Outcome migrate() {
+  public ConfigSchema.Outcome migrate() {
     return ConfigSchema.migrate(settings.configDb(), plugins);
   }
 
-  ConfigStore openStore() {
+  public ConfigStore openStore() {
     try {
       return ConfigStore.open(settings.configDb(), plugins);
     } catch (IceliftException e) {
@@ -95,7 +97,7 @@ final class Workspace {
   }
 
   /** For a command that only reads: edits made to these tasks in a SQL client become versions. */
-  static void noteEdits(ConfigStore store, List<String> mainCodes) {
+  public static void noteEdits(ConfigStore store, List<String> mainCodes) {
     try {
       new ConfigVersions(store).current(mainCodes);
     } catch (IceliftException e) {
@@ -104,7 +106,7 @@ final class Workspace {
   }
 
   /** An engine that has not started Spark yet. */
-  SparkEngine newEngine(String purpose) {
+  public SparkEngine newEngine(String purpose) {
     SparkVersion.requireTheOneBuiltFor();
     Map<String, String> sparkConf = new HashMap<>(settings.sparkConf());
     if (settings.spark().needsSubmit()) {
@@ -121,14 +123,14 @@ final class Workspace {
   }
 
   /** The engine that a main task names. It has not started anything yet. */
-  Engine newEngine(ConfigStore store, MainRow main, String purpose) {
+  public Engine newEngine(ConfigStore store, MainRow main, String purpose) {
     Engine engine = trinoFor(store, main).orElseGet(() -> newEngine(purpose));
     engine.consult(new Ledger(store));
     return engine;
   }
 
   /** Empty unless the task runs on Trino. */
-  Optional<Engine> trinoFor(ConfigStore store, MainRow main) {
+  public Optional<Engine> trinoFor(ConfigStore store, MainRow main) {
     if (!main.namesTrino()) {
       return Optional.empty();
     }
@@ -142,17 +144,22 @@ final class Workspace {
     return Optional.of(new TrinoEngine(trino, settings.timezone(), new Ledger(store)));
   }
 
-  EtlV2MainRunner newRunner(ConfigStore store, Engine engine, RunListener listener) {
+  public EtlV2MainRunner newRunner(ConfigStore store, Engine engine, RunListener listener) {
     engine.consult(new Ledger(store));
     return new EtlV2MainRunner(store, engine, processors(), settings.timezone(), listener)
         .reportingTo(receivers(store));
   }
 
-  Previews newPreviews(Engine engine) {
+  public ConfigEditor newEditor(ConfigStore store) {
+    return new ConfigEditor(
+        store, new RowChecker(settings, engine -> newRunner(store, engine, RunListener.NONE)));
+  }
+
+  public Previews newPreviews(Engine engine) {
     return new Previews(engine, processors(), settings.timezone());
   }
 
-  List<Receiver> receivers(ConfigStore store) {
+  public List<Receiver> receivers(ConfigStore store) {
     return Receivers.of(settings.lineage(), settings.catalogs(), store);
   }
 

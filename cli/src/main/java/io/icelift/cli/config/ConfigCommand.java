@@ -1,8 +1,11 @@
-package io.icelift.cli;
+package io.icelift.cli.config;
 
 import io.icelift.authoring.ConfigEditor;
 import io.icelift.authoring.ConfigHistory;
 import io.icelift.cli.output.ConfigReport;
+import io.icelift.cli.wiring.Invocation;
+import io.icelift.cli.wiring.Limit;
+import io.icelift.cli.wiring.Workspace;
 import io.icelift.store.ConfigStore;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,12 +20,12 @@ import picocli.CommandLine.Parameters;
     name = "config",
     description = "See, compare, roll back, export or import the config rows.",
     synopsisSubcommandLabel = "COMMAND")
-final class ConfigCommand {
+public final class ConfigCommand {
   private static final String MAIN_HELP = "A main_code in t_etl_v2_main.";
 
   private ConfigCommand() {}
 
-  static CommandLine of(Invocation invocation) {
+  public static CommandLine of(Invocation invocation) {
     return new CommandLine(new ConfigCommand())
         .addSubcommand(new History(invocation))
         .addSubcommand(new Diff(invocation))

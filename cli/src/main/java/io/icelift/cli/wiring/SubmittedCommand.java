@@ -1,4 +1,4 @@
-package io.icelift.cli;
+package io.icelift.cli.wiring;
 
 import io.icelift.cli.output.Console;
 import io.icelift.settings.Handover;
@@ -8,10 +8,10 @@ import java.util.List;
 import java.util.function.Function;
 
 /** Runs a command as the whole of a spark-submit application. */
-final class SubmittedCommand {
+public final class SubmittedCommand {
   private SubmittedCommand() {}
 
-  static void run(Function<Invocation, Action> command, String[] arguments) {
+  public static void run(Function<Invocation, Action> command, String[] arguments) {
     Invocation invocation = new Invocation(Host.SPARK_SUBMIT, Console.takeOverStandardStreams());
     Submission submission = new Submission(System.getProperties());
     submission.yarnApplication().ifPresent(invocation.console()::adopt);

@@ -1,8 +1,10 @@
-package io.icelift.cli;
+package io.icelift.cli.cluster;
 
 import static java.util.Objects.requireNonNullElse;
 
 import io.icelift.alert.Alerts;
+import io.icelift.cli.wiring.Submission;
+import io.icelift.cli.wiring.Workspace;
 import io.icelift.engine.Cancellation;
 import io.icelift.engine.Threads;
 import io.icelift.error.Fault;
@@ -26,7 +28,7 @@ import org.slf4j.LoggerFactory;
  * The driver's side of a submission. Of all attempts of one application only the first runs: YARN
  * would repeat statements that have taken effect, with no one having asked for that.
  */
-final class DriverAttempt {
+public final class DriverAttempt {
   private static final Logger LOG = LoggerFactory.getLogger(DriverAttempt.class);
   private static final Duration HEARTBEAT = Duration.ofSeconds(1);
 
@@ -35,7 +37,7 @@ final class DriverAttempt {
    *
    * @param message why it failed, or had nothing to do
    */
-  record Verdict(int exitStatus, @Nullable String message) {}
+  public record Verdict(int exitStatus, @Nullable String message) {}
 
   private final Submissions submissions;
   private final String key;
@@ -49,7 +51,7 @@ final class DriverAttempt {
   }
 
   /** Does the work {@link #once} if this process is the driver of a submission, else plainly. */
-  static Verdict around(
+  public static Verdict around(
       Workspace workspace,
       String mainCode,
       Cancellation cancellation,

@@ -1,4 +1,4 @@
-package io.icelift.cli;
+package io.icelift.cli.config;
 
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;

@@ -1,4 +1,4 @@
-package io.icelift.cli;
+package io.icelift.cli.wiring;
 
 import io.icelift.cli.output.Console;
 import io.icelift.engine.Cancellation;

@@ -1,7 +1,7 @@
-package io.icelift.cli;
+package io.icelift.cli.wiring;
 
 /** A command whose options have been filled in. */
-interface Action {
+public interface Action {
   /** Does the work, and gives the exit status. */
   int run();
 

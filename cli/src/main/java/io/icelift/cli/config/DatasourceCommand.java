@@ -1,4 +1,4 @@
-package io.icelift.cli;
+package io.icelift.cli.config;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -6,6 +6,8 @@ import io.icelift.authoring.ConfigEditor;
 import io.icelift.authoring.EditResult;
 import io.icelift.authoring.onboard.DatasourceService;
 import io.icelift.cli.output.SourceReport;
+import io.icelift.cli.wiring.Invocation;
+import io.icelift.cli.wiring.Workspace;
 import io.icelift.config.Cells;
 import io.icelift.config.ConfigTable;
 import io.icelift.config.DatasourceRow;
@@ -34,10 +36,10 @@ import picocli.CommandLine.Parameters;
     name = "datasource",
     description = "Add, list or test the databases that tasks read.",
     synopsisSubcommandLabel = "COMMAND")
-final class DatasourceCommand {
+public final class DatasourceCommand {
   private DatasourceCommand() {}
 
-  static CommandLine of(Invocation invocation) {
+  public static CommandLine of(Invocation invocation) {
     return new CommandLine(new DatasourceCommand())
         .addSubcommand(new Add(invocation))
         .addSubcommand(new ListAll(invocation))

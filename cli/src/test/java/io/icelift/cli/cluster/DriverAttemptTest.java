@@ -1,10 +1,11 @@
-package io.icelift.cli;
+package io.icelift.cli.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.icelift.alert.Alerts;
-import io.icelift.cli.DriverAttempt.Verdict;
+import io.icelift.cli.cluster.DriverAttempt.Verdict;
+import io.icelift.cli.wiring.Workspace;
 import io.icelift.engine.Cancellation;
 import io.icelift.store.ConfigStore;
 import io.icelift.store.Submissions;

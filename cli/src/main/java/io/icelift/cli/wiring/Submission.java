@@ -1,4 +1,4 @@
-package io.icelift.cli;
+package io.icelift.cli.wiring;
 
 import io.icelift.settings.SettingsFile;
 import io.icelift.store.Submissions;
@@ -11,19 +11,19 @@ import java.util.Properties;
 import java.util.stream.Stream;
 
 /** What spark-submit was told, as it passes that on in system properties. */
-record Submission(Properties properties) {
-  boolean isYarnCluster() {
+public record Submission(Properties properties) {
+  public boolean isYarnCluster() {
     return isCluster() && properties.getProperty("spark.master", "").startsWith("yarn");
   }
 
   /** What all attempts of this application share with whoever submitted it, if that matters. */
-  Optional<String> key() {
+  public Optional<String> key() {
     return Optional.ofNullable(properties.getProperty(Submissions.KEY_PROPERTY))
         .or(this::yarnApplication);
   }
 
   /** Known from the outset only to a driver in the cluster. */
-  Optional<String> yarnApplication() {
+  public Optional<String> yarnApplication() {
     return Optional.ofNullable(properties.getProperty("spark.yarn.app.id"))
         .filter(id -> isCluster());
   }
@@ -32,7 +32,7 @@ record Submission(Properties properties) {
    * The settings among {@code --files}. Only in cluster mode does Spark copy them to the driver's
    * directory; there the paths here are those of another machine.
    */
-  Optional<Path> settingsFile() {
+  public Optional<Path> settingsFile() {
     if (isCluster()) {
       return Optional.empty();
     }
@@ -46,7 +46,7 @@ record Submission(Properties properties) {
         .findFirst();
   }
 
-  boolean isCluster() {
+  public boolean isCluster() {
     return properties.getProperty("spark.submit.deployMode", "").equals("cluster");
   }
 

@@ -1,4 +1,4 @@
-package io.icelift.cli;
+package io.icelift.cli.wiring;
 
 import io.icelift.cli.output.Console;
 import io.icelift.cli.output.Logs;
@@ -20,7 +20,7 @@ import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** One command line: the options that all commands take, and how any of them ends. */
-final class Invocation {
+public final class Invocation {
   private final Host host;
   private final Console console;
   private boolean reachesLake;
@@ -53,17 +53,17 @@ final class Invocation {
   @Option(names = "--version", versionHelp = true, description = "Show the version.")
   boolean version;
 
-  Invocation(Host host, Console console) {
+  public Invocation(Host host, Console console) {
     this.host = host;
     this.console = console;
   }
 
-  CommandLine commandLine(Object command) {
+  public CommandLine commandLine(Object command) {
     return new CommandLine(command).addMixin("common", this).setExpandAtFiles(false);
   }
 
   /** Runs the command that the arguments name, reports any failure, and gives the exit status. */
-  int execute(CommandLine commands, String... arguments) {
+  public int execute(CommandLine commands, String... arguments) {
     try {
       refuseGarbled(arguments);
       List<CommandLine> path = commands.parseArgs(arguments).asCommandLineList();
@@ -79,19 +79,19 @@ final class Invocation {
     }
   }
 
-  Console console() {
+  public Console console() {
     return console;
   }
 
-  boolean wantsJson() {
+  public boolean wantsJson() {
     return json;
   }
 
-  @Nullable Path config() {
+  public @Nullable Path config() {
     return config;
   }
 
-  Workspace workspace() {
+  public Workspace workspace() {
     Workspace workspace = host.open(config);
     if (reachesLake) {
       workspace.logIn();
@@ -99,28 +99,28 @@ final class Invocation {
     return workspace;
   }
 
-  Host host() {
+  public Host host() {
     return host;
   }
 
   /** Keeps why the command failed, for where its output does not go. */
-  void failedWith(String message) {
+  public void failedWith(String message) {
     failure = console.fitForOthers(message);
   }
 
-  String failure() {
+  public String failure() {
     return failure;
   }
 
   /** From now on, a signal to stop cancels this instead of ending the process. */
-  Cancellation cancelOnSignal() {
+  public Cancellation cancelOnSignal() {
     Cancellation cancellation = new Cancellation();
     StopSignals.forwardTo(cancellation, console);
     return cancellation;
   }
 
   /** Prints a result in the form that was asked for. */
-  void print(Object asJson, Supplier<Object> asText) {
+  public void print(Object asJson, Supplier<Object> asText) {
     if (json) {
       console.printJson(asJson);
     } else {

@@ -1,9 +1,11 @@
-package io.icelift.cli;
+package io.icelift.cli.config;
 
 import io.icelift.authoring.ConfigEditor;
 import io.icelift.authoring.onboard.OnboardRequest;
 import io.icelift.authoring.onboard.Onboarding;
 import io.icelift.cli.output.SourceReport;
+import io.icelift.cli.wiring.Invocation;
+import io.icelift.cli.wiring.Workspace;
 import io.icelift.lake.Catalogs;
 import io.icelift.store.ConfigStore;
 import java.util.ArrayList;
@@ -17,7 +19,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "onboard",
     description = "Add a sub-task for each table of a datasource that a main task lacks.")
-final class OnboardCommand extends AuthoringAction {
+public final class OnboardCommand extends AuthoringAction {
   @Parameters(paramLabel = "SOURCE_DB", description = "A datasource.")
   String sourceDb = "";
 
@@ -59,7 +61,7 @@ final class OnboardCommand extends AuthoringAction {
 
   @Mixin Saving saving = new Saving();
 
-  OnboardCommand(Invocation invocation) {
+  public OnboardCommand(Invocation invocation) {
     super(invocation);
   }
 

@@ -1,10 +1,11 @@
-package io.icelift.cli;
+package io.icelift.cli.config;
 
 import io.icelift.authoring.ConfigEditor;
 import io.icelift.authoring.EditResult;
-import io.icelift.authoring.RowChecker;
 import io.icelift.cli.output.ConfigReport;
-import io.icelift.run.RunListener;
+import io.icelift.cli.wiring.Action;
+import io.icelift.cli.wiring.Invocation;
+import io.icelift.cli.wiring.Workspace;
 import io.icelift.store.ConfigStore;
 import io.icelift.store.Signature;
 import io.icelift.store.ThisProcess;
@@ -42,15 +43,8 @@ abstract class AuthoringAction implements Action {
   public final int run() {
     Workspace workspace = invocation.workspace();
     try (ConfigStore store = workspace.openStore()) {
-      return run(workspace, store, editorOf(workspace, store));
+      return run(workspace, store, workspace.newEditor(store));
     }
-  }
-
-  static ConfigEditor editorOf(Workspace workspace, ConfigStore store) {
-    return new ConfigEditor(
-        store,
-        new RowChecker(
-            workspace.settings(), engine -> workspace.newRunner(store, engine, RunListener.NONE)));
   }
 
   @Override

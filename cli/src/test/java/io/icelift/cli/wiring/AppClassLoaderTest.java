@@ -1,4 +1,4 @@
-package io.icelift.cli;
+package io.icelift.cli.wiring;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

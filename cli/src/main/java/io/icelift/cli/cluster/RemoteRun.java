@@ -1,4 +1,4 @@
-package io.icelift.cli;
+package io.icelift.cli.cluster;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -6,6 +6,8 @@ import io.icelift.alert.Alerts;
 import io.icelift.cli.output.RangeReport;
 import io.icelift.cli.output.RelayedProgress;
 import io.icelift.cli.output.RunReport;
+import io.icelift.cli.wiring.Invocation;
+import io.icelift.cli.wiring.Workspace;
 import io.icelift.engine.Cancellation;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
@@ -21,16 +23,17 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** {@code icelift run}, where the settings name a cluster that only spark-submit can reach. */
-record RemoteRun(Invocation invocation, Workspace workspace, Cancellation cancellation) {
+public record RemoteRun(Invocation invocation, Workspace workspace, Cancellation cancellation) {
   /** The runs as the history has them, or else one report of why there was none. */
-  record Result(int exitStatus, List<RunReport> reports) {}
+  public record Result(int exitStatus, List<RunReport> reports) {}
 
   /**
    * Empty if the task needs no cluster: it is switched off, or runs on another engine.
    *
    * @param arguments those of {@code run}, for the driver
    */
-  Optional<Result> submit(String mainCode, List<String> arguments, @Nullable BizDates range) {
+  public Optional<Result> submit(
+      String mainCode, List<String> arguments, @Nullable BizDates range) {
     Settings settings = workspace.settings();
     Alerts alerts = new Alerts(settings.alertWebhook());
     boolean alerted = false;

@@ -1,4 +1,4 @@
-package io.icelift.cli;
+package io.icelift.cli.wiring;
 
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -10,14 +10,14 @@ import java.util.concurrent.ConcurrentHashMap;
  * once for each package that it lacks. Every miss there is a search through Spark's hundreds of
  * jars, and a run loads thousands of classes that none of them has.
  */
-final class AppClassLoader extends URLClassLoader {
+public final class AppClassLoader extends URLClassLoader {
   static {
     registerAsParallelCapable();
   }
 
   private final Set<String> ownPackages = ConcurrentHashMap.newKeySet();
 
-  AppClassLoader(URL[] jars, ClassLoader parent) {
+  public AppClassLoader(URL[] jars, ClassLoader parent) {
     super(jars, parent);
   }
 

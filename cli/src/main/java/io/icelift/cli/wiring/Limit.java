@@ -1,15 +1,15 @@
-package io.icelift.cli;
+package io.icelift.cli.wiring;
 
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import picocli.CommandLine.Option;
 
 /** The option of every command that lists a history. */
-final class Limit {
+public final class Limit {
   @Option(names = "--limit", paramLabel = "N", description = "List the latest N. Default: 20.")
   int most = 20;
 
-  int checked() {
+  public int checked() {
     if (most < 1) {
       throw new IceliftException(
           Fault.USAGE, "--limit " + most + " lists nothing. Give 1 or more.");

@@ -1,4 +1,4 @@
-package io.icelift.cli;
+package io.icelift.cli.wiring;
 
 import io.icelift.config.Cells;
 import io.icelift.error.Fault;
@@ -11,10 +11,10 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What started this process, which decides where its settings may come from. */
-enum Host {
+public enum Host {
   STANDALONE {
     @Override
-    Workspace open(@Nullable Path config) {
+    public Workspace open(@Nullable Path config) {
       if (config != null && config.normalize().endsWith(Settings.EMBEDDED_DIRECTORY)) {
         if (!Files.isDirectory(config)) {
           throw new IceliftException(
@@ -34,7 +34,7 @@ enum Host {
 
   SPARK_SUBMIT {
     @Override
-    Workspace open(@Nullable Path config) {
+    public Workspace open(@Nullable Path config) {
       boolean named = config != null || Cells.text(System.getenv(SettingsFile.VARIABLE)) != null;
       Optional<Path> shipped =
           named ? Optional.empty() : new Submission(System.getProperties()).settingsFile();
@@ -50,5 +50,5 @@ enum Host {
     }
   };
 
-  abstract Workspace open(@Nullable Path config);
+  public abstract Workspace open(@Nullable Path config);
 }

@@ -1,8 +1,10 @@
-package io.icelift.cli;
+package io.icelift.dist.harness;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.icelift.cli.wiring.Host;
+import io.icelift.cli.wiring.Workspace;
 import io.icelift.config.Datasources;
 import io.icelift.engine.Cancellation;
 import io.icelift.lake.Catalogs;
@@ -35,16 +37,16 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  * The product's own wiring in this process: one Spark, config database and lake for a test class,
  * and for each test a MySQL database, whose name its datasource, main task and namespace take.
  */
-final class Site
+public final class Site
     implements BeforeAllCallback, AfterAllCallback, BeforeEachCallback, AfterEachCallback {
-  ScratchDatabase config;
-  ScratchDatabase source;
-  Workspace workspace;
-  ConfigStore store;
-  SparkEngine engine;
-  Catalogs catalogs;
-  String main;
-  Path directory;
+  public ScratchDatabase config;
+  public ScratchDatabase source;
+  public Workspace workspace;
+  public ConfigStore store;
+  public SparkEngine engine;
+  public Catalogs catalogs;
+  public String main;
+  public Path directory;
 
   @Override
   public void beforeAll(ExtensionContext context) throws IOException {
@@ -90,7 +92,7 @@ final class Site
     }
   }
 
-  void addMain(String code) {
+  public void addMain(String code) {
     config.execute(
         "INSERT INTO t_etl_v2_main (main_code, source_db, options) VALUES ('%s', '%s', 'lookback: 0s')"
             .formatted(code, main));
@@ -100,14 +102,14 @@ final class Site
    * Copies the table of its name to the table of its name, unless these columns and values say
    * otherwise.
    */
-  void addSub(String code, String... cells) {
+  public void addSub(String code, String... cells) {
     config.execute(
         "INSERT INTO t_etl_v2_sub (main_code, sub_code, source_table, target_table) VALUES ('%s', '%s', '%s', '%s')"
             .formatted(main, code, code, name(code)));
     set(code, cells);
   }
 
-  void set(String code, String... cells) {
+  public void set(String code, String... cells) {
     for (int i = 0; i < cells.length; i += 2) {
       String value = cells[i + 1] == null ? "NULL" : "'" + cells[i + 1].replace("'", "''") + "'";
       config.execute(
@@ -116,44 +118,44 @@ final class Site
     }
   }
 
-  String name(String table) {
+  public String name(String table) {
     return "iceberg." + main + "." + table;
   }
 
-  Table table(String table) {
+  public Table table(String table) {
     return catalogs.get("iceberg").loadTable(TableIdentifier.of(main, table));
   }
 
-  EtlV2MainRunner runner() {
+  public EtlV2MainRunner runner() {
     return workspace.newRunner(store, engine, new RunListener() {});
   }
 
-  RunResult run() {
+  public RunResult run() {
     return run(RunRequest.of(main));
   }
 
-  RunResult run(RunRequest request) {
+  public RunResult run(RunRequest request) {
     RunResult result = runner().run(request, new Cancellation());
     assertThat(result.subTasks()).allSatisfy(sub -> assertThat(sub.error()).isNull());
     return result;
   }
 
-  UndoResult undo(UndoRequest request) {
+  public UndoResult undo(UndoRequest request) {
     return new UndoService(store, catalogs, ZoneOffset.UTC, message -> {})
         .undo(request, new Cancellation());
   }
 
-  UndoResult undo(String runId, String... subCodes) {
+  public UndoResult undo(String runId, String... subCodes) {
     return undo(
         new UndoRequest(runId, null, false, List.of(subCodes), false, false, false, "analyst"));
   }
 
   /** A lake table's rows as stock Iceberg reads them, sorted. */
-  List<String> rows(String columns, String table) {
+  public List<String> rows(String columns, String table) {
     return sql("SELECT " + columns + " FROM " + name(table)).stream().sorted().toList();
   }
 
-  List<String> sql(String statement) {
+  public List<String> sql(String statement) {
     List<String> lines = new ArrayList<>();
     engine.query(
         statement,

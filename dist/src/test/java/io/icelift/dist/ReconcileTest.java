@@ -1,4 +1,4 @@
-package io.icelift.cli;
+package io.icelift.dist;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.icelift.cli.output.ReconcileReport;
+import io.icelift.dist.harness.Site;
 import io.icelift.engine.Cancellation;
 import io.icelift.engine.Differences;
 import io.icelift.reconcile.Finding;

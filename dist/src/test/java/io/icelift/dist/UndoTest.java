@@ -1,4 +1,4 @@
-package io.icelift.cli;
+package io.icelift.dist;
 
 import static io.icelift.lake.UndoPlan.Kind.AGING;
 import static io.icelift.lake.UndoPlan.Kind.COMPACTION;
@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.icelift.cli.output.UndoReport;
 import io.icelift.config.TableName;
 import io.icelift.config.TaskKey;
+import io.icelift.dist.harness.Site;
 import io.icelift.engine.Cancellation;
 import io.icelift.engine.LoadState;
 import io.icelift.error.Fault;

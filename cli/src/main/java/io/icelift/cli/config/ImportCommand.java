@@ -1,9 +1,11 @@
-package io.icelift.cli;
+package io.icelift.cli.config;
 
 import io.icelift.authoring.ConfigEditor;
 import io.icelift.authoring.files.ConfigFile;
 import io.icelift.authoring.files.ConfigImport;
 import io.icelift.authoring.files.Format;
+import io.icelift.cli.wiring.Invocation;
+import io.icelift.cli.wiring.Workspace;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.store.ConfigStore;

@@ -1,9 +1,11 @@
-package io.icelift.cli;
+package io.icelift.cli.config;
 
 import io.icelift.authoring.ConfigEditor;
 import io.icelift.authoring.files.ConfigExport;
 import io.icelift.authoring.files.Format;
 import io.icelift.cli.output.ConfigReport;
+import io.icelift.cli.wiring.Invocation;
+import io.icelift.cli.wiring.Workspace;
 import io.icelift.config.ConfigTable;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
