@@ -70,12 +70,6 @@ final class SqlFile {
           "%s, line %d: the file stops in the middle of a line, so it may have been cut off. If it is whole, end it with a line break."
               .formatted(file.name(), text.lines().count()));
     }
-    if (kind == Kind.AGING && sqlText.endsInsideADelete(top)) {
-      throw new IceliftException(
-          Fault.USAGE,
-          "%s, line %d: the file stops in a DELETE, so the rest of its condition may have been cut off. If it is whole, end the statement with a ;"
-              .formatted(file.name(), text.lines().count()));
-    }
   }
 
   @Nullable String cron() {

@@ -9,7 +9,6 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.DumperOptions.FlowStyle;
@@ -52,34 +51,14 @@ final class SqlText {
   }
 
   /** Whether the file stops in a value that no line end, quote, bracket or semicolon closes. */
-  boolean endsInsideAValue(Node top) {
-    return file[file.length - 1] != '\n'
-        && openValue(top).filter(value -> !value.strip().endsWith(";")).isPresent();
-  }
-
-  /** Whether the file stops in a DELETE that a next line could have narrowed. */
-  boolean endsInsideADelete(Node top) {
-    try {
-      return openValue(top)
-          .map(value -> SqlScripts.statements(value + "\nAND"))
-          .filter(
-              statements ->
-                  statements.get(statements.size() - 1).matches("(?is)DELETE\\s+FROM\\s.*"))
-          .isPresent();
-    } catch (IllegalArgumentException noSql) {
-      return false;
-    }
-  }
-
-  /** The last value, unless a quote, a bracket or something after it shows that it is whole. */
-  private Optional<String> openValue(Node node) {
+  boolean endsInsideAValue(Node node) {
     if (node instanceof ScalarNode value) {
       int end = value.getEndMark().getIndex();
-      boolean open =
-          new String(file, end, file.length - end).isBlank()
-              && value.getScalarStyle() != ScalarStyle.SINGLE_QUOTED
-              && value.getScalarStyle() != ScalarStyle.DOUBLE_QUOTED;
-      return open ? Optional.of(value.getValue()) : Optional.empty();
+      return file[file.length - 1] != '\n'
+          && new String(file, end, file.length - end).isBlank()
+          && value.getScalarStyle() != ScalarStyle.SINGLE_QUOTED
+          && value.getScalarStyle() != ScalarStyle.DOUBLE_QUOTED
+          && !value.getValue().strip().endsWith(";");
     }
     List<Node> children = List.of();
     if (node instanceof SequenceNode list && list.getFlowStyle() == FlowStyle.BLOCK) {
@@ -90,7 +69,8 @@ final class SqlText {
     // A merge key puts earlier nodes among them.
     return children.stream()
         .max(Comparator.comparingInt(child -> child.getStartMark().getIndex()))
-        .flatMap(this::openValue);
+        .filter(this::endsInsideAValue)
+        .isPresent();
   }
 
   private @Nullable String script(Setting sql) {

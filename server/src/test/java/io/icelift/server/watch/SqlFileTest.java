@@ -38,7 +38,7 @@ class SqlFileTest {
           depends_on: [0123, listed]
           partition_by: [day(t), bucket(16, id)]
           options: {retain: 90d, version: 1.10, code: "007"}
-        - DELETE FROM c.n.b WHERE x;
+        - DELETE FROM c.n.b WHERE x
       """;
 
   @Test
@@ -70,7 +70,7 @@ class SqlFileTest {
                 null,
                 "day(t), bucket(16, id)",
                 "{retain: 90d, version: 1.10, code: \"007\"}"),
-            script("statement_4", 4, "DELETE FROM c.n.b WHERE x;"));
+            script("statement_4", 4, "DELETE FROM c.n.b WHERE x"));
   }
 
   @Test
@@ -106,7 +106,7 @@ class SqlFileTest {
 
   @Test
   void foldedLinesAreFineWhereNoCommentIsInTheWay() {
-    assertThat(parse("- >\n  DELETE FROM t WHERE a = '--'\n  AND b -- last\n...\n").rows())
+    assertThat(parse("- >\n  DELETE FROM t WHERE a = '--'\n  AND b -- last\n").rows())
         .containsExactly(script("statement_1", 1, "DELETE FROM t WHERE a = '--' AND b -- last"));
   }
 
@@ -173,6 +173,14 @@ class SqlFileTest {
   }
 
   @Test
+  void aFileMayEndInADeleteWithoutASemicolon() {
+    String delete = "DELETE FROM c.n.a WHERE d < 5";
+    for (String start : List.of("- ", "tasks:\n- name: a\n  sql: ", "- name: a\n  sql: |\n    ")) {
+      assertThat(parse(start + delete + "\n").rows()).hasSize(1);
+    }
+  }
+
+  @Test
   void anAgingFileCutInsideALineNeverGivesHalfAnEntry() {
     String whole =
         """
@@ -195,8 +203,6 @@ class SqlFileTest {
           .hasMessageContaining("line " + cut.lines().count() + ": the file stops in the middle");
     }
     assertThat(parse(whole).rows()).hasSize(4);
-    assertThatThrownBy(() -> parse(whole.substring(0, whole.indexOf("  - &c"))))
-        .hasMessageContaining("line 5: the file stops in a DELETE");
   }
 
   @ParameterizedTest
