@@ -24,18 +24,27 @@ public final class Outliers {
    *
    * @param rows how many the window has; zero if that is not known
    */
-  public static boolean arePossible(
-      @Nullable Mark largest, @Nullable Watermark previous, long rows) {
-    if (largest == null || largest.kind() != Mark.Kind.INTEGER) {
+  public static boolean arePossible(Mark largest, @Nullable Watermark previous, long rows) {
+    if (largest.kind() != Mark.Kind.INTEGER) {
       return false;
     }
     Mark before = previous == null ? null : previous.largest();
     return before == null || isGap((double) largest.value() - (double) rows, before);
   }
 
-  /** The largest value that is no outlier, given the window's largest values in falling order. */
-  public static @Nullable Mark largestOther(List<Mark> falling, @Nullable Watermark previous) {
-    Mark before = previous == null ? null : previous.largest();
+  /**
+   * The largest value that is no outlier.
+   *
+   * @param seen the largest of all at an earlier look. A query may read no further than that.
+   * @param falling the window's largest values now
+   */
+  public static @Nullable Mark largestOther(
+      Mark seen, List<Mark> falling, @Nullable Watermark previous) {
+    Mark other = belowFirstGap(falling, previous == null ? null : previous.largest());
+    return other != null && other.value() > seen.value() ? seen : other;
+  }
+
+  private static @Nullable Mark belowFirstGap(List<Mark> falling, @Nullable Mark before) {
     if (falling.isEmpty()) {
       return null;
     }

@@ -90,9 +90,11 @@ final class Observer {
       }
     }
     // Only the databases that are split are known to take a LIMIT.
-    if (dialect.splitting() != Dialect.Splitting.NONE
+    if (largest != null
+        && dialect.splitting() != Dialect.Splitting.NONE
         && Outliers.arePossible(largest, previous, ofAll.rows())) {
-      largest = Outliers.largestOther(largestIntegers(queries, table, column, tests), previous);
+      largest =
+          Outliers.largestOther(largest, largestIntegers(queries, table, column, tests), previous);
     }
     // An integer watermark moves on only when nothing is open, which no earlier look can show.
     boolean needsCertainty =

@@ -230,8 +230,8 @@ public final class DatabaseSource implements TrinoSource {
         largest = largest(read, tests).value();
       }
     }
-    if (Outliers.arePossible(largest, previous, 0)) {
-      largest = Outliers.largestOther(largestIntegers(read, tests), previous);
+    if (largest != null && Outliers.arePossible(largest, previous, 0)) {
+      largest = Outliers.largestOther(largest, largestIntegers(read, tests), previous);
     }
     if (largest == null && (previous == null || previous.largest() == null)) {
       return new Observation.Database(null, ofAll.value(), ofAll.clock(), Duration.ZERO);
