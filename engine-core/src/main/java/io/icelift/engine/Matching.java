@@ -14,6 +14,8 @@ public sealed interface Matching extends Serializable {
    * An incoming row replaces the target's rows of its key, unless it equals one.
    *
    * @param version which of two rows of a key is the later: the incr_field, then the primary key
+   * @param sourceKey what tells that two versions are one row of the source; empty unless all of
+   *     its primary key is loaded
    * @param keyIsSourceKey whether the source holds one row per key, so that what it gives is always
    *     the latest version
    * @param keysPerScope whether a row outside the scope is another row, even if it has the same key
@@ -23,6 +25,7 @@ public sealed interface Matching extends Serializable {
   record ByKey(
       List<String> key,
       List<String> version,
+      List<String> sourceKey,
       boolean keyIsSourceKey,
       boolean keysPerScope,
       Presence presence,
@@ -32,6 +35,7 @@ public sealed interface Matching extends Serializable {
     public ByKey {
       key = List.copyOf(key);
       version = List.copyOf(version);
+      sourceKey = List.copyOf(sourceKey);
       labels = List.copyOf(labels);
     }
   }

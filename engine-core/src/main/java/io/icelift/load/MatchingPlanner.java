@@ -40,7 +40,7 @@ record MatchingPlanner(LoadInput input, Schema loaded, List<EtlSubTaskConfig> ot
             || !key.stream().allMatch(this::isLoaded)
         ? new Matching.None()
         : new Matching.ByKey(
-            key, List.of(), true, false, Matching.Presence.ASSUMED, List.of(), shard);
+            key, List.of(), List.of(), true, false, Matching.Presence.ASSUMED, List.of(), shard);
   }
 
   /** Whether a key that comes twice must have been in the source twice. */
@@ -74,6 +74,7 @@ record MatchingPlanner(LoadInput input, Schema loaded, List<EtlSubTaskConfig> ot
     return new Matching.ByKey(
         key,
         version,
+        input.sourceKey().stream().allMatch(this::isLoaded) ? input.sourceKey() : List.of(),
         keyIsSourceKey,
         keysPerScope(input.config(), otherWriters),
         presence(key, clears),

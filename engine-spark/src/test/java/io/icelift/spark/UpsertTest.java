@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.icelift.LoadResult;
 import io.icelift.error.Fault;
 import io.icelift.testkit.Server;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.Statement;
 import java.time.Duration;
@@ -15,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -432,5 +436,23 @@ class UpsertTest extends LoadTestBase {
     source.execute("UPDATE orders SET ts = NULL");
     job.run();
     assertThat(job.rows("id, ts")).containsExactly("1|NULL");
+  }
+
+  @Test
+  void anUndatedRowThatSharesOnlyPartOfThePrimaryKeyIsAnOlderVersion(@TempDir Path directory)
+      throws IOException {
+    Path secret = Files.writeString(directory.resolve("key"), "sixteen characters or more");
+    Job job =
+        table(Server.H2, "t", "id INT, part VARCHAR(9), ts TIMESTAMP, PRIMARY KEY (id, part)")
+            .incr("ts")
+            .set("key_fields", "id")
+            .option("mask", "{part: hash}")
+            .option("mask_key", "'${file:" + secret + "}'");
+    source.execute(
+        "INSERT INTO t VALUES (1, 'a', NULL), (1, 'b', %s), (2, 'a', %s)"
+            .formatted(at("08:00:00"), at("12:00:00")));
+    job.run();
+    job.run();
+    assertThat(job.rows("count(ts)")).containsExactly("2");
   }
 }

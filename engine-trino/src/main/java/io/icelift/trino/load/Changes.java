@@ -224,7 +224,7 @@ final class Changes {
         || window.isUnbounded()) {
       return "FALSE";
     }
-    List<String> sourceKey = byKey.version().subList(1, byKey.version().size());
+    List<String> sourceKey = byKey.sourceKey();
     String otherRow =
         sourceKey.isEmpty()
             ? "TRUE"

@@ -54,6 +54,7 @@ public record DiffRules(
                 columns,
                 keyless ? coverage.compared() : coverage.key(),
                 List.of(),
+                List.of(),
                 keyless,
                 false,
                 MergeRules.NewerRow.NEVER,

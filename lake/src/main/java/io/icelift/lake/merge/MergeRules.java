@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param columns the loaded columns, as the target has them
  * @param key the columns that make an entry's key
  * @param version see {@link Matching.ByKey#version}
+ * @param sourceKey see {@link Matching.ByKey#sourceKey}; empty also where no row stays as newer
  * @param byContent whether this is an append, whose "key" is every compared column
  * @param deletesAbsent whether target rows go whose key has no entry
  * @param aged incoming rows that lie before the table's cutoff
@@ -34,6 +35,7 @@ public record MergeRules(
     Schema columns,
     List<String> key,
     List<String> version,
+    List<String> sourceKey,
     boolean byContent,
     boolean keyIsSourceKey,
     NewerRow newerRow,
@@ -66,6 +68,7 @@ public record MergeRules(
           columns,
           append.compared(),
           List.of(),
+          List.of(),
           true,
           false,
           NewerRow.NEVER,
@@ -91,6 +94,7 @@ public record MergeRules(
         columns,
         upsert.key(),
         upsert.version(),
+        newerRow == NewerRow.NEVER ? List.of() : upsert.sourceKey(),
         false,
         upsert.keyIsSourceKey(),
         newerRow,
@@ -114,11 +118,6 @@ public record MergeRules(
         .flatMap(List::stream)
         .distinct()
         .toList();
-  }
-
-  /** What tells that two versions are one row of the source. Empty where nothing does, or need. */
-  List<String> sourceKey() {
-    return newerRow == NewerRow.NEVER ? List.of() : version.subList(1, version.size());
   }
 
   /** The columns in which a row must differ to count as changed. */
