@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.CatalogUtil;
@@ -32,6 +33,8 @@ import org.slf4j.LoggerFactory;
 public final class Catalogs implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Catalogs.class);
   private static final String HADOOP_PREFIX = "hadoop.";
+  private static final Pattern OBJECT_STORE =
+      Pattern.compile("(?i)(s3[an]?|gs|oss|cosn?|obs|swift|wasbs?)://");
 
   private final Map<String, Map<String, String>> definitions;
   private final Supplier<Configuration> hadoop;
@@ -176,6 +179,26 @@ public final class Catalogs implements AutoCloseable {
               + name
               + " needs the Hive Metastore client, which is not on the class path. Use bin/icelift, or a Spark that was built with Hive.");
     }
+    refuseUnsafeRenames(name, properties);
     return CatalogUtil.buildIcebergCatalog(name, properties, hadoopFor(properties));
+  }
+
+  private static void refuseUnsafeRenames(String name, Map<String, String> properties) {
+    boolean commitsByRenaming =
+        CatalogUtil.ICEBERG_CATALOG_TYPE_HADOOP.equalsIgnoreCase(
+                properties.get(CatalogUtil.ICEBERG_CATALOG_TYPE))
+            || CatalogUtil.ICEBERG_CATALOG_HADOOP.equals(
+                properties.get(CatalogProperties.CATALOG_IMPL));
+    if (commitsByRenaming
+        && !properties.containsKey(CatalogProperties.LOCK_IMPL)
+        && OBJECT_STORE
+            .matcher(properties.getOrDefault(CatalogProperties.WAREHOUSE_LOCATION, ""))
+            .lookingAt()) {
+      throw new IceliftException(
+          Fault.USAGE,
+          "Catalog "
+              + name
+              + " is of type hadoop and lies on an object store, where one of two commits can overwrite the other. Use type jdbc, hive or rest, or give it a lock-impl.");
+    }
   }
 }
