@@ -89,7 +89,8 @@ public final class UndoReport {
       case DRY_RUN ->
           "This would undo " + tables(result, UndoPlan.Outcome.READY) + ". Nothing was changed.";
       case NOTHING_TO_UNDO ->
-          "Nothing to undo: no table holds a commit of these runs, or it has been undone already.";
+          "Nothing to undo: no table holds a commit of these runs, or it has been undone already."
+              + " A run that moved only a watermark leaves no trace once the snapshots of its time have expired; icelift watermark set moves that back.";
       case REFUSED -> "Nothing was changed. --sub undoes single sub-tasks.";
       case INCOMPLETE ->
           "Stopped after undoing "
