@@ -285,9 +285,10 @@ class ReconcileTest {
   }
 
   @Test
-  void unaskedARepairDeletesOnlyWhereRunsDo() {
+  void unaskedARepairDeletesOnlyWhatTheSourceMustHaveDeleted() {
     orders("orders", 3);
     SITE.source.execute("CREATE VIEW recent AS SELECT * FROM orders WHERE ts < NOW()");
+    SITE.addSub("keyed", "source_table", "orders", "incr_field", "ts");
     SITE.addSub("log", "source_table", "recent", "incr_field", "ts");
     SITE.addSub("replaced", "source_table", "orders");
     SITE.addSub(
@@ -300,12 +301,13 @@ class ReconcileTest {
     Reconciliation repair = repair(Extra.REPORT);
 
     assertThat(
-            Stream.of("log", "replaced", "synced", "viewed")
+            Stream.of("keyed", "log", "replaced", "synced", "viewed")
                 .map(table -> SITE.rows("count(*), count_if(amount = 9)", table).get(0)))
-        .containsExactly("4|1", "2|1", "2|1", "3|1");
+        .containsExactly("2|1", "4|1", "2|1", "2|1", "3|1");
     assertThat(repair.subTasks())
         .extracting(Finding::outcome)
-        .containsExactly(Outcome.DRIFTED, Outcome.REPAIRED, Outcome.REPAIRED, Outcome.DRIFTED);
+        .containsExactly(
+            Outcome.REPAIRED, Outcome.DRIFTED, Outcome.REPAIRED, Outcome.REPAIRED, Outcome.DRIFTED);
     assertThat(ReconcileReport.of(repair)).contains("--delete-extra", "icelift undo");
   }
 

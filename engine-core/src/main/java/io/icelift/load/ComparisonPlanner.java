@@ -6,6 +6,7 @@ import io.icelift.engine.ComparisonPlan;
 import io.icelift.engine.Coverage;
 import io.icelift.engine.LoadPlan;
 import io.icelift.engine.LoadState;
+import io.icelift.engine.Matching;
 import io.icelift.error.Fault;
 import io.icelift.error.IceliftException;
 import io.icelift.reconcile.ReconcileRequest;
@@ -41,10 +42,12 @@ public final class ComparisonPlanner {
     }
     boolean judgesExtra =
         request.extra() != ReconcileRequest.Extra.KEEP && coverage.whyMore() == null;
-    // The lake may hold the last copy of a row that the source has purged.
+    // Only a table's own key shows that a row was deleted. An append keeps earlier versions and
+    // purged rows, and a view may just have stopped showing one.
     boolean deletesExtra =
         request.extra() == ReconcileRequest.Extra.DELETE
             || next.mode().replaces()
+            || (next.matching() instanceof Matching.ByKey upsert && upsert.keyIsSourceKey())
             || load.options().syncDeletes();
     if (!request.repairs()) {
       return new ComparisonPlan(next, coverage, judgesExtra, deletesExtra, request.shown(), null);

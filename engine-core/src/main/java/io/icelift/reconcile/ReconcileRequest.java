@@ -30,7 +30,9 @@ public record ReconcileRequest(
 
   /** What to make of rows that only the target has. */
   public enum Extra {
-    /** They are a difference, which a repair deletes only where the sub-task's runs delete too. */
+    /**
+     * They are a difference, which a repair deletes only where the source must have deleted them.
+     */
     REPORT,
     /** They are no difference. */
     KEEP,

@@ -109,7 +109,7 @@ final class SubTaskComparer implements Loader.Supervisor, PreviewSession.Request
       long spared = differences.extra().plus(differences.differing()).all() - counts.deleted();
       if (spared > 0) {
         notes.add(
-            "Extra rows that stay, as this sub-task does not delete what its source has lost: "
+            "Extra rows that stay, as they may be earlier versions or rows that the source only hides: "
                 + spared
                 + ". Delete them with --delete-extra, or accept them with --keep-extra.");
       }

@@ -100,8 +100,7 @@ public final class ReconcileReport {
         && result.count(Finding.Outcome.REPAIRED) + result.count(Finding.Outcome.DRIFTED) > 0) {
       next = " To take the repair back: icelift undo " + result.runId();
     } else if (result.count(Finding.Outcome.DRIFTED) > 0) {
-      next =
-          " --repair writes the missing and differing rows; add --delete-extra for the extra ones.";
+      next = " --repair corrects those rows.";
     } else if (result.count(Finding.Outcome.BEHIND) > 0) {
       next = " The next run loads what is pending.";
     }
