@@ -376,9 +376,31 @@
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                   <mainClass>io.icelift.cli.SparkSubmitMain</mainClass>
                   <manifestEntries>
+                    <Implementation-Title>Icelift</Implementation-Title>
                     <Implementation-Version>${project.version}</Implementation-Version>
                     <!-- The Spark that this jar is for, which SparkVersion checks. -->
                     <Specification-Version>${spark.line}</Specification-Version>
+                    <!-- Shade starts from the first library's manifest. An empty entry is removed. -->
+                    <Automatic-Module-Name/>
+                    <Build-Jdk-Spec/>
+                    <Bundle-Description/>
+                    <Bundle-DocURL/>
+                    <Bundle-License/>
+                    <Bundle-ManifestVersion/>
+                    <Bundle-Name/>
+                    <Bundle-SymbolicName/>
+                    <Bundle-Vendor/>
+                    <Bundle-Version/>
+                    <Created-By/>
+                    <Export-Package/>
+                    <Implementation-Vendor/>
+                    <Import-Package/>
+                    <Include-Resource/>
+                    <Multi-Release/>
+                    <Require-Capability/>
+                    <Specification-Title/>
+                    <Specification-Vendor/>
+                    <Tool/>
                   </manifestEntries>
                 </transformer>
               </transformers>
