@@ -6,12 +6,14 @@ import io.icelift.cli.doctor.Probe;
 import io.icelift.cli.doctor.ServiceChecks;
 import io.icelift.cli.doctor.TaskCheck;
 import io.icelift.cli.wiring.Workspace;
+import io.icelift.config.Cells;
 import io.icelift.config.DatasourceRow;
 import io.icelift.config.MainTask;
 import io.icelift.engine.Engine;
 import io.icelift.error.IceliftException;
 import io.icelift.lake.CatalogSurvey;
 import io.icelift.lake.Catalogs;
+import io.icelift.server.launch.SparkDefaults;
 import io.icelift.settings.Settings;
 import io.icelift.settings.TrinoSettings;
 import io.icelift.settings.WatchSettings;
@@ -19,12 +21,16 @@ import io.icelift.spark.SparkEngine;
 import io.icelift.store.ConfigStore;
 import io.icelift.store.H2Urls;
 import io.icelift.store.TaskRows;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
@@ -32,6 +38,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts the checks of a workspace in order. Those that do not need each other run together. */
 final class Examination {
+  private static final String SPARK_CATALOG = "spark.sql.catalog.";
+
   private final Workspace workspace;
   private final Settings settings;
   private final Set<String> brokenSections;
@@ -62,7 +70,7 @@ final class Examination {
     }
     await(configDb);
     try (ConfigStore store = opened;
-        SparkEngine spark = workspace.newEngine("doctor")) {
+        SparkEngine spark = workspace.newEngine("doctor", catalogsOfSparkDefaults())) {
       List<Probe> lake = lakeProbes(spark.lake());
       List<TaskRows> tasks = List.of();
       Map<String, Probe> sources = Map.of();
@@ -127,11 +135,40 @@ final class Examination {
         "kerberos", "Logged in as " + account.principal() + " from " + account.keytab() + ".");
   }
 
+  /** A run through spark-submit has these too, so a task may name them. */
+  private Map<String, String> catalogsOfSparkDefaults() {
+    Optional<Path> home =
+        Optional.ofNullable(settings.spark().home())
+            .or(() -> Optional.ofNullable(Cells.text(System.getenv("SPARK_HOME"))).map(Path::of));
+    try {
+      Map<String, String> conf =
+          new HashMap<>(home.isEmpty() ? Map.of() : SparkDefaults.of(home.get()));
+      conf.keySet().removeIf(key -> !key.startsWith(SPARK_CATALOG));
+      return conf;
+    } catch (IOException e) {
+      findings.add(
+          Finding.warning(
+              "spark",
+              "spark-defaults.conf cannot be read (%s). Let this user read it, and save it as UTF-8."
+                  .formatted(e)));
+      return Map.of();
+    }
+  }
+
   private List<Probe> lakeProbes(Catalogs catalogs) {
     List<Probe> probes = new ArrayList<>();
     for (String name : new TreeSet<>(catalogs.names())) {
-      CatalogSurvey survey = new CatalogSurvey(catalogs, name);
       String catalog = "catalog " + name;
+      if (!settings.catalogs().containsKey(name)
+          && !settings.spark().conf().containsKey(SPARK_CATALOG + name)) {
+        // Not tried: its client may be among that Spark's jars only.
+        findings.add(
+            Finding.warning(
+                catalog,
+                "It is defined only in spark-defaults.conf, so only runs through spark-submit see it. For doctor, plan and the other commands, repeat it under catalogs in the settings."));
+        continue;
+      }
+      CatalogSurvey survey = new CatalogSurvey(catalogs, name);
       String warehouse = "warehouse of " + name;
       probes.add(start(catalog, () -> ServiceChecks.catalog(catalog, survey)));
       survey

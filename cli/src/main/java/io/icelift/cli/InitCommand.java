@@ -15,6 +15,11 @@ final class InitCommand implements Action {
   }
 
   @Override
+  public boolean startsAfresh() {
+    return true;
+  }
+
+  @Override
   public int run() {
     Workspace workspace = invocation.workspace();
     ConfigSchema.Outcome outcome = workspace.migrate();

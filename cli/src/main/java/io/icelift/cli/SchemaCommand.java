@@ -110,6 +110,11 @@ final class SchemaCommand {
     }
 
     @Override
+    public boolean startsAfresh() {
+      return true;
+    }
+
+    @Override
     int run(SchemaService service) {
       return print(service.apply(TableFiles.read(paths), caller(note)));
     }

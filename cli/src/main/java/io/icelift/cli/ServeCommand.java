@@ -67,6 +67,11 @@ final class ServeCommand implements Action {
   }
 
   @Override
+  public boolean startsAfresh() {
+    return true;
+  }
+
+  @Override
   public int run() {
     if (port != null && (port < 0 || port > 65535)) {
       throw new IceliftException(Fault.USAGE, "--port takes a number from 0 to 65535.");

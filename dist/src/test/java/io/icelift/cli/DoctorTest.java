@@ -188,6 +188,26 @@ class DoctorTest {
   }
 
   @Test
+  void aTaskMayNameACatalogOfSparksDefaults() throws IOException {
+    try (ScratchDatabase config = Server.H2.newDatabase()) {
+      Files.writeString(
+          Files.createDirectories(directory.resolve("spark/conf")).resolve("spark-defaults.conf"),
+          "spark.sql.catalog.theirs  org.apache.iceberg.spark.SparkCatalog \n");
+      write("config_db: {url: '%s', user: sa}\nspark: {home: spark}".formatted(config.url()));
+      migrate();
+      config.execute(
+          "INSERT INTO t_etl_v2_main (main_code) VALUES ('m')",
+          """
+          INSERT INTO t_etl_v2_sub (main_code, sub_code, source_table, target_table)
+          VALUES ('m', 'known', 'theirs.a.s', 'theirs.a.t'), ('m', 'typo', 'theirs.a.s', 'thiers.a.t')""");
+
+      assertThat(doctor().troubles())
+          .contains("warning catalog theirs", "failed task m/typo")
+          .doesNotContain("failed task m/known");
+    }
+  }
+
+  @Test
   void brokenSettingsHideOnlyWhatNeedsThem() throws IOException {
     write(
         """

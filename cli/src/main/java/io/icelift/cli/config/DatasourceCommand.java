@@ -120,6 +120,11 @@ public final class DatasourceCommand {
     }
 
     @Override
+    public boolean startsAfresh() {
+      return true;
+    }
+
+    @Override
     int run(Workspace workspace, ConfigStore store, ConfigEditor editor) {
       DatasourceRow row = row();
       DatasourceService service = service(workspace, store, editor);

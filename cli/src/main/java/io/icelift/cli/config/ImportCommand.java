@@ -68,6 +68,11 @@ final class ImportCommand extends AuthoringAction {
   }
 
   @Override
+  public boolean startsAfresh() {
+    return true;
+  }
+
+  @Override
   int run(Workspace workspace, ConfigStore store, ConfigEditor editor) {
     List<ConfigFile> files = new ArrayList<>();
     // One byte too many is enough to be refused.

@@ -10,6 +10,11 @@ public interface Action {
     return true;
   }
 
+  /** Whether it may be the first to use the embedded default. Others would find nothing there. */
+  default boolean startsAfresh() {
+    return false;
+  }
+
   /** A command that stays up logs what it does, with the time. */
   default boolean staysUp() {
     return false;

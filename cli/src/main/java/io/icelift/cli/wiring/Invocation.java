@@ -24,6 +24,7 @@ public final class Invocation {
   private final Host host;
   private final Console console;
   private boolean reachesLake;
+  private boolean startsAfresh;
   private String failure = "The driver's output says why.";
 
   @Option(
@@ -93,6 +94,12 @@ public final class Invocation {
 
   public Workspace workspace() {
     Workspace workspace = host.open(config);
+    if (!startsAfresh && workspace.isMissingDefault()) {
+      throw new IceliftException(
+          Fault.USAGE,
+          "No settings were found: %s has neither icelift.yaml nor .icelift. Go to the directory that has, or name your settings with --config or $ICELIFT_CONFIG. To start afresh here, run icelift init or icelift demo."
+              .formatted(Path.of("").toAbsolutePath()));
+    }
     if (reachesLake) {
       workspace.logIn();
     }
@@ -154,6 +161,7 @@ public final class Invocation {
       console.showAllApplications();
     }
     reachesLake = action.usesEngine();
+    startsAfresh = action.startsAfresh();
     return action.run();
   }
 

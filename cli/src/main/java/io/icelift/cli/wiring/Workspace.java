@@ -30,6 +30,7 @@ import java.io.UncheckedIOException;
 import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -65,6 +66,11 @@ public final class Workspace {
 
   public Settings settings() {
     return settings;
+  }
+
+  /** Whether this is the embedded default, and its directory has yet to be made. */
+  boolean isMissingDefault() {
+    return migratesOnUse && Files.notExists(settings.origin());
   }
 
   /** Sees the {@code jars} setting. */
@@ -107,8 +113,14 @@ public final class Workspace {
 
   /** An engine that has not started Spark yet. */
   public SparkEngine newEngine(String purpose) {
+    return newEngine(purpose, Map.of());
+  }
+
+  /** Takes Spark properties that apply under those of the settings. */
+  public SparkEngine newEngine(String purpose, Map<String, String> defaults) {
     SparkVersion.requireTheOneBuiltFor();
-    Map<String, String> sparkConf = new HashMap<>(settings.sparkConf());
+    Map<String, String> sparkConf = new HashMap<>(defaults);
+    sparkConf.putAll(settings.sparkConf());
     if (settings.spark().needsSubmit()) {
       // Under spark-submit, that names the master. Other commands work on this machine.
       sparkConf.remove("spark.master");

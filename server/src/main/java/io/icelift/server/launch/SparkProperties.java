@@ -3,12 +3,10 @@ package io.icelift.server.launch;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
-import io.icelift.config.Cells;
 import io.icelift.settings.Settings;
 import io.icelift.settings.SparkRedaction;
 import io.icelift.store.Submissions;
 import java.io.IOException;
-import java.io.Reader;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,7 +24,8 @@ final class SparkProperties {
 
   /** Takes Spark's defaults, then the settings, then {@code conf}. */
   SparkProperties(Path home, Settings settings, Map<String, String> conf) throws IOException {
-    loadDefaults(home);
+    // Spark passes over them when it is given a file, and only Spark 4 can be told not to.
+    properties.putAll(SparkDefaults.of(home));
     // The caller decides about another attempt.
     properties.put("spark.yarn.maxAppAttempts", "1");
     properties.putAll(settings.sparkConf());
@@ -70,20 +69,6 @@ final class SparkProperties {
 
   private boolean isCluster() {
     return properties.getProperty(DEPLOY_MODE).equals("cluster");
-  }
-
-  /** Spark passes over them when it is given a file, and only Spark 4 can be told not to. */
-  private void loadDefaults(Path home) throws IOException {
-    String directory = Cells.text(System.getenv("SPARK_CONF_DIR"));
-    Path file =
-        (directory == null ? home.resolve("conf") : Path.of(directory))
-            .resolve("spark-defaults.conf");
-    if (Files.isRegularFile(file)) {
-      try (Reader reader = Files.newBufferedReader(file)) {
-        properties.load(reader);
-      }
-      properties.replaceAll((key, value) -> value.toString().strip());
-    }
   }
 
   private void append(String key, Stream<String> items) {
