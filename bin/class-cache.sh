@@ -21,20 +21,24 @@ locate_class_archive() {
   local IFS=: escaped='[^A-Za-z0-9/:*._+@~-]'
   [[ ! $classpath =~ $escaped ]] || return
   installation=icelift-$(checksum <<<"$home $java_home")
-  archive=$cache/$installation-$(LC_ALL=C TZ=UTC TIME_STYLE=long-iso ls -dLog "$java_home/lib/modules" $classpath 2>/dev/null | checksum).jsa
+  archive=$cache/$installation-$({ LC_ALL=C TZ=UTC TIME_STYLE=long-iso ls -dLog "$java_home/lib/modules" $classpath 2>/dev/null || true; } | checksum).jsa
 }
 
-# An archive is code, so only the user's own is trusted.
+# An archive is code, so it is trusted only where nobody else could swap it.
+cache_is_private() {
+  [ -O "$cache" ] && [ -n "$(find -H "$cache" -maxdepth 0 ! -perm -020 ! -perm -002)" ]
+}
+
 has_class_archive() {
-  [ -O "$cache" ] && [ -O "$archive" ] && [ "$archive" -nt "$app_jar" ] &&
+  cache_is_private && [ -O "$archive" ] && [ "$archive" -nt "$app_jar" ] &&
     [ "$archive" -nt "$java_home/lib/modules" ]
 }
 
 # Learns which classes are needed from a demo that sees none of the user's files or variables.
 make_class_archive() (
   umask 077
-  mkdir -p "$cache" && [ -O "$cache" ] || exit
-  find "$cache" -maxdepth 1 \( -name 'icelift-*.jsa' -atime +30 -o -name 'icelift-*.jsa.work' -mmin +1440 \) \
+  mkdir -p "$cache" && cache_is_private || exit
+  find -H "$cache" -maxdepth 1 \( -name 'icelift-*.jsa' -atime +30 -o -name 'icelift-*.jsa.work' -mmin +1440 \) \
     -exec rm -rf {} +
   # One process gets the directory. After a failure it stays, which holds off the next try for a day.
   work=$archive.work
@@ -44,6 +48,8 @@ make_class_archive() (
     [ -s new.jsa ]; then
     sync new.jsa
     rm -f "$cache/$installation"-*.jsa
+    # Room for four, however many installations come and go.
+    ls -tu "$cache"/icelift-*.jsa 2>/dev/null | tail -n +4 | while IFS= read -r unused; do rm -f "$unused"; done || true
     mv new.jsa "$archive" && rm -rf "$work"
   else
     rm -rf .icelift new.jsa
@@ -52,10 +58,18 @@ make_class_archive() (
   fi
 )
 
-# Waits for the command to end, so that it keeps all the cores and a container just stops.
+in_container() {
+  [ -e /.dockerenv ] || [ -e /run/.containerenv ] || [ -n "${KUBERNETES_SERVICE_HOST:-}${CONTAINER_ID:-}" ]
+}
+
+# Waits for the command to end, so that it keeps all the cores.
 make_class_archive_afterwards() {
   # A fresh build is likely to be replaced soon.
   [ -z "$(find "$app_jar" -mmin -10)" ] || return 0
+  # A scheduler's container would lose the archive, and has no memory to spare for a second Java.
+  [ -t 2 ] || ! in_container || return 0
+  # One try an hour, also where every run comes from another directory or machine.
+  [ -z "$(find -H "$cache" -maxdepth 1 -name 'icelift-*.jsa*' -mmin -60 2>/dev/null)" ] || return 0
   (
     {
       # The caller may be waiting for a pipe to close, or hold a lock through a descriptor.
@@ -90,7 +104,7 @@ share_classes_now() {
   if ! has_class_archive; then
     [ ! -e "$archive.work/failed" ] || rm -rf "$archive.work"
     make_class_archive ||
-      fail "The class cache was not made. $cache must be a directory of yours; if another command is at work there, wait for it, or else see $archive.work/log."
+      fail "The class cache was not made. $cache must be a directory that only you can write; if another command is at work there, wait for it, or else see $archive.work/log."
   fi
   echo "$archive"
 }

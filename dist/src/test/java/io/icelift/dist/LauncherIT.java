@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.jar.JarFile;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Test;
@@ -28,6 +29,7 @@ class LauncherIT {
   @ParameterizedTest
   @ValueSource(strings = {"--help", "runs"})
   void quickCommandLoadsNoSpark(String command) throws Exception {
+    Files.createDirectory(directory.resolve(".icelift"));
     icelift(command)
         .withVariable("ICELIFT_JAVA_OPTS", "-Xmx256m -Xlog:class+load:file=classes.log")
         .run()
@@ -43,7 +45,7 @@ class LauncherIT {
     // The shell makes the bytes: this JVM may be in an ASCII locale itself.
     Outcome outcome =
         Command.of(directory, "bash")
-            .with("-c", "exec \"$0\" run $'\\xe8\\xae\\xa2\\xe5\\x8d\\x95'", Artifacts.launcher())
+            .with("-c", "exec \"$0\" $'\\xe8\\xae\\xa2\\xe5\\x8d\\x95'", Artifacts.launcher())
             .withVariable("LC_ALL", "C")
             .run()
             .assertStatus(2);
@@ -86,6 +88,20 @@ class LauncherIT {
       assertThat(jar.stream().map(ZipEntry::getName))
           .contains("org/apache/iceberg/Table.class", "org/apache/ibatis/session/SqlSession.class")
           .noneMatch(name -> banned.stream().anyMatch(name::startsWith));
+    }
+  }
+
+  @Test
+  void appJarsManifestIsItsOwn() throws Exception {
+    try (JarFile jar = new JarFile(Artifacts.appJar().toFile())) {
+      assertThat(jar.getManifest().getMainAttributes().keySet())
+          .map(Object::toString)
+          .containsExactlyInAnyOrder(
+              "Manifest-Version",
+              "Main-Class",
+              "Implementation-Title",
+              "Implementation-Version",
+              "Specification-Version");
     }
   }
 
@@ -140,6 +156,26 @@ class LauncherIT {
     Path second = Path.of(make.run().assertStatus(0).stdout().strip());
     assertThat(second).isNotEqualTo(first);
     assertThat(cache.toFile().listFiles()).containsExactly(second.toFile());
+
+    Files.delete(second);
+    for (int other = 0; other < 6; other++) {
+      Files.createFile(cache.resolve("icelift-" + other + "-0.jsa"));
+    }
+    make.run().assertStatus(0);
+    assertThat(cache.toFile().listFiles()).hasSize(4).contains(second.toFile());
+
+    Files.setPosixFilePermissions(cache, PosixFilePermissions.fromString("rwxrwx---"));
+    assertThat(icelift.with("runs").run().stdout()).doesNotContain("SharedArchiveFile");
+    assertThat(make.run().assertStatus(2).stderr()).contains("that only you can write");
+  }
+
+  @Test
+  void aCommandInTheWrongDirectoryCreatesNothing() throws Exception {
+    assertThat(icelift("runs").run().assertStatus(2).stderr()).contains("No settings were found");
+    assertThat(directory.resolve(".icelift")).doesNotExist();
+
+    icelift("init").run().assertStatus(0);
+    assertThat(directory.resolve(".icelift")).isDirectory();
   }
 
   @Test
