@@ -3,7 +3,7 @@ package io.icelift.engine;
 import io.icelift.config.TableName;
 import io.icelift.config.TaskKey;
 import io.icelift.error.IceliftException;
-import java.util.List;
+import java.util.Map;
 import org.apache.iceberg.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -32,8 +32,8 @@ public interface TargetTable {
   }
 
   /** Every sub-task's state that the table has, also under codes that no row has any more. */
-  default List<LoadState> states() {
-    return List.of();
+  default Map<TaskKey, LoadState> states() {
+    return Map.of();
   }
 
   /** Stores a state without touching a row. */

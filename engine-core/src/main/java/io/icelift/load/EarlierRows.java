@@ -107,7 +107,7 @@ record EarlierRows(
    */
   private @Nullable LocalDate dateOfPredecessors() {
     return holdsUnknownRows
-        ? target.states().stream()
+        ? target.states().values().stream()
             .flatMap(state -> Stream.ofNullable(state.definition()))
             .flatMap(definition -> Stream.ofNullable(definition.bizDate()))
             .max(LocalDate::compareTo)

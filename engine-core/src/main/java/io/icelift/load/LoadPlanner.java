@@ -147,6 +147,14 @@ final class LoadPlanner {
                 input, run, mode, mode == WriteMode.UPSERT ? key : List.of(), loaded, numbered),
             mode,
             config.options().onChange());
+    if (scope == null && target.hasRows() && !run.force()) {
+      ForeignRows foreign = new ForeignRows(target, config.key(), continuation.definition());
+      if (clears) {
+        foreign.refuseReplace();
+      } else if (config.options().syncDeletes()) {
+        foreign.refuseSyncDeletes(last);
+      }
+    }
     Increment increment = increment(stored, continuation, clears);
     LoadState.Definition definition = continuation.definition();
     MatchingPlanner matcher = new MatchingPlanner(input, loaded, otherWriters);

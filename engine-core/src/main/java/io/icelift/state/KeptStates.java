@@ -10,6 +10,7 @@ import io.icelift.load.Columns;
 import io.icelift.maintain.TimeBound;
 import io.icelift.store.LedgerEntry;
 import io.icelift.watermark.Watermark;
+import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.time.DateTimeException;
 import java.util.ArrayList;
@@ -83,14 +84,15 @@ public record KeptStates(
     return of(propertyOf(task));
   }
 
-  /** That of every sub-task. */
-  public List<LoadState> all() {
-    return Stream.concat(
+  /** That of every sub-task, under its codes in lower case. */
+  public Map<TaskKey, LoadState> all() {
+    Map<TaskKey, LoadState> states = new HashMap<>();
+    Stream.concat(
             history.properties().keySet().stream(), ledger.stream().map(LedgerEntry::property))
         .filter(property -> property.startsWith(PREFIX))
         .distinct()
-        .flatMap(property -> Stream.ofNullable(of(property)))
-        .toList();
+        .forEach(property -> states.computeIfAbsent(taskOf(property), task -> of(property)));
+    return states;
   }
 
   private @Nullable LoadState of(String property) {
@@ -269,6 +271,14 @@ public record KeptStates(
         state.configVersion(),
         watermark == null ? null : new Watermark(watermark.column(), null, null, null, null),
         state.definition());
+  }
+
+  private static TaskKey taskOf(String property) {
+    String codes = property.substring(PREFIX.length());
+    int slash = codes.indexOf('/');
+    return new TaskKey(
+        URLDecoder.decode(codes.substring(0, Math.max(0, slash)), UTF_8),
+        URLDecoder.decode(codes.substring(slash + 1), UTF_8));
   }
 
   private static String encode(String code) {

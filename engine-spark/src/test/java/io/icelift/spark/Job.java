@@ -48,6 +48,7 @@ final class Job {
   private final Map<String, String> parameters = new HashMap<>();
   private final List<Job> siblings = new ArrayList<>();
   private LocalDate bizDate = LocalDate.of(2024, 3, 1);
+  private String runId = "run";
   private String url;
   private String maxConnections;
   private String datasourceOptions;
@@ -61,7 +62,7 @@ final class Job {
   Job(ScratchDatabase source, String table) {
     this.source = source;
     this.url = source.url();
-    set("sub_code", table).set("source_table", table).into(table);
+    set("main_code", "main").set("sub_code", table).set("source_table", table).into(table);
   }
 
   /** A job for the same target that has no source. */
@@ -191,6 +192,11 @@ final class Job {
     }
   }
 
+  Job runId(String id) {
+    runId = id;
+    return this;
+  }
+
   LoadResult run() {
     return run(false, null, null);
   }
@@ -198,7 +204,7 @@ final class Job {
   void forced() {
     process(
         new RunContext(
-            "run", 1, TestLake.ZONE, bizDate, parameters, false, null, null, false, true));
+            runId, 1, TestLake.ZONE, bizDate, parameters, false, null, null, false, true));
   }
 
   LoadResult fullRefresh() {
@@ -229,7 +235,7 @@ final class Job {
   SessionResults dryRun() {
     return validated(
         new RunContext(
-            "run", 1, TestLake.ZONE, bizDate, parameters, false, null, null, true, false));
+            runId, 1, TestLake.ZONE, bizDate, parameters, false, null, null, true, false));
   }
 
   private SessionResults validated(RunContext run) {
@@ -277,7 +283,7 @@ final class Job {
 
   private RunContext context(boolean fullRefresh, String from, String to) {
     return new RunContext(
-        "run", 1, TestLake.ZONE, bizDate, parameters, fullRefresh, from, to, false, false);
+        runId, 1, TestLake.ZONE, bizDate, parameters, fullRefresh, from, to, false, false);
   }
 
   private Datasources datasources() {
@@ -297,7 +303,7 @@ final class Job {
             .collect(joining("\n"));
     return new SubRow(
         cells.get("sub_code"),
-        "main",
+        cells.get("main_code"),
         cells.get("source_table"),
         target(),
         cells.get("incr_field"),
@@ -316,7 +322,8 @@ final class Job {
 
   private EtlSubTaskConfig config() {
     MainTask main =
-        MainTask.parse(new MainRow("main", null, "shop", null, null, null, null, null))
+        MainTask.parse(
+                new MainRow(cells.get("main_code"), null, "shop", null, null, null, null, null))
             .orElseThrow();
     SubTaskParser.Parsed parsed =
         new SubTaskParser(main, datasources(), engine.catalogs()).parse(row());

@@ -1,6 +1,7 @@
 package io.icelift.spark;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.icelift.error.Fault;
 import io.icelift.testkit.Server;
@@ -133,6 +134,48 @@ class ReplaceTest extends LoadTestBase {
     other.run();
     hourly.run();
     assertThat(hourly.rows("id")).containsExactlyInAnyOrder("1", "2", "9");
+  }
+
+  @Test
+  void theRowsOfAnotherMainTaskAreDeletedOnlyByForce() {
+    Job hourly = orders(Server.H2).incr("ts").set("main_code", "Hourly/1");
+    Job extra =
+        table(Server.H2, "extra", "id INT PRIMARY KEY, status VARCHAR(20), ts TIMESTAMP")
+            .into("orders");
+    source.execute(
+        "INSERT INTO orders VALUES (1, 'a', " + at("08:00:00") + ")",
+        "INSERT INTO extra VALUES (9, 'z', NULL)");
+    hourly.runId("1").run();
+
+    assertThatThrownBy(extra::run)
+        .hasMessageContainingAll("also loaded by hourly/1/orders", "replace_where", "--force");
+    assertThat(hourly.rows("id")).containsExactly("1");
+
+    extra.runId("2").forced();
+    extra.run();
+    extra.set("main_code", "moved").run();
+    assertThat(extra.rows("id")).containsExactly("9");
+
+    hourly.runId("3").run();
+    assertThatThrownBy(hourly::fullRefresh).hasMessageContaining("also loaded by moved/extra");
+    assertThat(hourly.rows("id")).containsExactlyInAnyOrder("1", "9");
+  }
+
+  @Test
+  void syncDeletesIsRefusedWhileAnotherMainTaskLoadsTheTable() {
+    Job synced = orders(Server.H2).incr("ts").option("sync_deletes", "true");
+    Job other = new Job(source, "orders").incr("ts").set("main_code", "other");
+    other.set("custom_sql", "id > 0");
+    source.execute("INSERT INTO orders VALUES (1, 'a', " + at("08:00:00") + ")");
+    other.runId("1").run();
+
+    assertThatThrownBy(synced.runId("2")::run).hasMessageContaining("sync_deletes would delete");
+    synced.forced();
+    synced.runId("3").run();
+
+    source.execute("INSERT INTO orders VALUES (2, 'b', " + at("09:00:00") + ")");
+    other.runId("4").run();
+    assertThatThrownBy(synced.runId("5")::run).hasMessageContaining("also loaded by other/orders");
   }
 
   @Test

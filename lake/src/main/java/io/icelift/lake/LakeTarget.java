@@ -146,8 +146,8 @@ public final class LakeTarget implements TargetTable {
   }
 
   @Override
-  public List<LoadState> states() {
-    return existing == null ? List.of() : StoredStates.kept(table(), entries()).all();
+  public Map<TaskKey, LoadState> states() {
+    return existing == null ? Map.of() : StoredStates.kept(table(), entries()).all();
   }
 
   /** Makes this target go by what Trino has loaded and aged, too. */

@@ -112,7 +112,7 @@ public final class TrinoTarget implements TargetTable {
   }
 
   @Override
-  public List<LoadState> states() {
+  public Map<TaskKey, LoadState> states() {
     return kept.all();
   }
 
