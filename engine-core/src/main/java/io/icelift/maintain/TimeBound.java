@@ -3,6 +3,7 @@ package io.icelift.maintain;
 import io.icelift.error.Problem;
 import io.icelift.load.Columns;
 import io.icelift.store.Codes;
+import java.io.Serializable;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
@@ -28,7 +29,8 @@ public record TimeBound(
     String value,
     @Nullable String format,
     boolean inclusive,
-    @Nullable String setBy) {
+    @Nullable String setBy)
+    implements Serializable {
   private static final int YEARS_TO_A_PLACEHOLDER = 30;
 
   /** The bound that a retention gives now. */

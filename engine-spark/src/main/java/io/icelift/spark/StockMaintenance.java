@@ -170,7 +170,7 @@ final class StockMaintenance implements Compaction.ByEngine {
   private static String older(Cutoff cutoff) {
     return time(cutoff, SqlSyntax.SPARK.quoteName(cutoff.column().name()))
         + " < "
-        + time(cutoff, SqlSyntax.SPARK.quoteText(cutoff.value()));
+        + time(cutoff, SqlSyntax.SPARK.quoteText(cutoff.bound().value()));
   }
 
   private static String time(Cutoff cutoff, String cell) {

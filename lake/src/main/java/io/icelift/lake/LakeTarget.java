@@ -162,7 +162,7 @@ public final class LakeTarget implements TargetTable {
         ? StoredCutoff.of(table)
         : StoredStates.kept(table, entries())
             .cutoffInLedger()
-            .map(Cutoff::of)
+            .map(Cutoff::new)
             .orElseGet(() -> StoredCutoff.of(table));
   }
 

@@ -108,7 +108,7 @@ final class Restoration {
                 it -> set.put(property, StateFormat.write(it.state(), it.loadId(), snapshot))));
     Cutoff cutoff = StoredCutoff.of(target.table());
     if (cutoff != null) {
-      set.put(StoredCutoff.PROPERTY, CutoffFormat.write(cutoff.asBound(), snapshot));
+      set.put(StoredCutoff.PROPERTY, CutoffFormat.write(cutoff.bound(), snapshot));
     }
     Set<String> removed = new HashSet<>(states.keySet());
     removed.add(StoredCutoff.PROPERTY);

@@ -29,7 +29,7 @@ public final class StoredCutoff {
       return null;
     }
     try {
-      return stored.on(column).map(Cutoff::of).orElse(null);
+      return stored.on(column).map(Cutoff::new).orElse(null);
     } catch (IllegalArgumentException | DateTimeException e) {
       throw CutoffFormat.damaged(table.name(), e);
     }
@@ -37,10 +37,10 @@ public final class StoredCutoff {
 
   public static void set(Transaction transaction, Cutoff cutoff) {
     Cutoff stored = of(transaction.table());
-    if (stored != null && (cutoff.equals(stored) || cutoff.asBound().yieldsTo(stored.asBound()))) {
+    if (stored != null && (cutoff.equals(stored) || cutoff.bound().yieldsTo(stored.bound()))) {
       return;
     }
-    String json = CutoffFormat.write(cutoff.asBound(), transaction.table().currentSnapshot());
+    String json = CutoffFormat.write(cutoff.bound(), transaction.table().currentSnapshot());
     transaction.updateProperties().set(PROPERTY, json).commit();
   }
 

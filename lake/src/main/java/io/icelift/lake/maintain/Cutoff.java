@@ -33,21 +33,8 @@ import org.apache.iceberg.util.DateTimeUtil;
 import org.apache.iceberg.util.PartitionUtil;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The time before which a table's rows are aged out.
- *
- * @param value in the format, or else in ISO's
- * @param format a {@link TimeFormat}, for a column of text or numbers
- * @param inclusive whether a row of that very time is aged out too
- * @param setBy see {@link TimeBound#setBy}
- */
-public record Cutoff(
-    NestedField column,
-    String value,
-    @Nullable String format,
-    boolean inclusive,
-    @Nullable String setBy)
-    implements Serializable {
+/** A {@link TimeBound}, as it applies to a table's files and rows. */
+public record Cutoff(TimeBound bound) implements Serializable {
 
   /** Where a row's value lies. A NULL lies nowhere. */
   public enum Side {
@@ -57,47 +44,50 @@ public record Cutoff(
   }
 
   public Cutoff {
-    long unused = new TimeBound(column, value, format, inclusive, setBy).position();
+    long unused = bound.position();
   }
 
   /** The cutoff that a retention gives now. */
   public static Cutoff of(Table table, Maintenance.DeleteOlder rule, ZonedDateTime now) {
-    return of(TimeBound.of(table.schema(), table.name(), rule, now));
+    return new Cutoff(TimeBound.of(table.schema(), table.name(), rule, now));
   }
 
-  public static Cutoff of(TimeBound bound) {
-    return new Cutoff(
-        bound.column(), bound.value(), bound.format(), bound.inclusive(), bound.setBy());
+  public NestedField column() {
+    return bound.column();
   }
 
-  public TimeBound asBound() {
-    return new TimeBound(column, value, format, inclusive, setBy);
+  public @Nullable String format() {
+    return bound.format();
   }
 
   public Cutoff by(String task) {
-    return of(asBound().by(task));
+    return new Cutoff(bound.by(task));
   }
 
   /** The cutoff that a condition states, if it is nothing but an upper bound on a time. */
   public static Optional<Cutoff> statedBy(Expression condition, Schema schema) {
+    return boundOf(condition, schema).map(Cutoff::new);
+  }
+
+  private static Optional<TimeBound> boundOf(Expression condition, Schema schema) {
     boolean inclusive = condition.op() == Expression.Operation.LT_EQ;
-    if (!(condition instanceof UnboundPredicate<?> bound)
-        || !(inclusive || bound.op() == Expression.Operation.LT)
-        || !(bound.term() instanceof NamedReference<?> name)) {
+    if (!(condition instanceof UnboundPredicate<?> limit)
+        || !(inclusive || limit.op() == Expression.Operation.LT)
+        || !(limit.term() instanceof NamedReference<?> name)) {
       return Optional.empty();
     }
     NestedField column = schema.asStruct().field(name.name());
-    Object literal = bound.literal().value();
+    Object literal = limit.literal().value();
     if (column == null) {
       return Optional.empty();
     }
     if (column.type().typeId() == Type.TypeID.DATE && literal instanceof Integer days) {
       return Optional.of(
-          new Cutoff(column, DateTimeUtil.daysToIsoDate(days), null, inclusive, null));
+          new TimeBound(column, DateTimeUtil.daysToIsoDate(days), null, inclusive, null));
     }
     if (column.type() instanceof Types.TimestampType timestamp && literal instanceof Long micros) {
       return Optional.of(
-          new Cutoff(
+          new TimeBound(
               column,
               timestamp.shouldAdjustToUTC()
                   ? DateTimeUtil.microsToIsoTimestamptz(micros)
@@ -108,17 +98,19 @@ public record Cutoff(
     }
     return TimeFormat.of(literal.toString())
         .filter(format -> TimeBound.needsFormat(column.type()))
-        .map(format -> new Cutoff(column, literal.toString(), format.toString(), inclusive, null));
+        .map(
+            format ->
+                new TimeBound(column, literal.toString(), format.toString(), inclusive, null));
   }
 
   /** Whether rows of a time that has yet to come would count as aged. */
   public boolean isAfter(ZonedDateTime now) {
-    return asBound().firstKept() > TimeBound.at(column, format, now).firstKept();
+    return bound.firstKept() > TimeBound.at(column(), format(), now).firstKept();
   }
 
   /** See {@link TimeBound#placeholders}. */
   public Cutoff placeholders() {
-    return of(asBound().placeholders());
+    return new Cutoff(bound.placeholders());
   }
 
   /** The rows that stay and have a real time. */
@@ -133,8 +125,8 @@ public record Cutoff(
   /** Whether a file's partition or statistics prove that all of its rows are older. */
   boolean covers(FileScanTask task, Schema schema) {
     DataFile file = task.file();
-    int id = column.fieldId();
-    if (format == null) {
+    int id = column().fieldId();
+    if (format() == null) {
       Expression older = pruning(Side.OLDER);
       return ResidualEvaluator.of(task.spec(), older, true).residualFor(task.partition()).op()
               == Expression.Operation.TRUE
@@ -149,19 +141,20 @@ public record Cutoff(
         && lower.equals(file.upperBounds().get(id))
         && file.nullValueCounts() != null
         && Objects.equals(file.nullValueCounts().get(id), 0L)) {
-      only = Conversions.fromByteBuffer(column.type(), lower);
+      only = Conversions.fromByteBuffer(column().type(), lower);
     }
     return only != null && sides().apply(only) == Side.OLDER;
   }
 
   @Override
   public String toString() {
-    return asBound().toString();
+    return bound.toString();
   }
 
   /** For one thread. */
   private Function<Object, Side> sides() {
-    long firstKept = asBound().firstKept();
+    long firstKept = bound.firstKept();
+    String format = format();
     if (format == null) {
       return cell -> ((Number) cell).longValue() < firstKept ? Side.OLDER : Side.NEWER;
     }
@@ -175,26 +168,28 @@ public record Cutoff(
   private Expression pruning(Side side) {
     Object literal = side == Side.UNREADABLE ? null : literal();
     // Iceberg takes a NULL partition to lie below every bound.
-    Expression known = Expressions.notNull(column.name());
+    Expression known = Expressions.notNull(column().name());
     if (literal == null) {
       return known;
     }
     Expression older =
-        inclusive
-            ? Expressions.lessThanOrEqual(column.name(), literal)
-            : Expressions.lessThan(column.name(), literal);
+        bound.inclusive()
+            ? Expressions.lessThanOrEqual(column().name(), literal)
+            : Expressions.lessThan(column().name(), literal);
     return Expressions.and(known, side == Side.OLDER ? older : older.negate());
   }
 
   /** Null if the column's order is not that of time. */
   private @Nullable Object literal() {
+    String format = format();
+    String value = bound.value();
     if (format == null) {
-      return asBound().position();
+      return bound.position();
     }
-    if (isText(column.type())) {
+    if (isText(column().type())) {
       return TimeFormat.parse(format).sortsAsText() ? value : null;
     }
-    return column.type().typeId() == Type.TypeID.DECIMAL
+    return column().type().typeId() == Type.TypeID.DECIMAL
         ? new BigDecimal(value)
         : Long.valueOf(value);
   }
@@ -233,7 +228,7 @@ public record Cutoff(
 
     @Override
     public List<String> columns() {
-      return List.of(cutoff.column.name());
+      return List.of(cutoff.column().name());
     }
 
     @Override
@@ -243,7 +238,7 @@ public record Cutoff(
 
     @Override
     public Predicate<StructLike> tester(Schema rows) {
-      int position = Columns.position(rows, cutoff.column.name());
+      int position = Columns.position(rows, cutoff.column().name());
       Function<Object, Side> sides = cutoff.sides();
       return row -> {
         Object cell = row.get(position, Object.class);
