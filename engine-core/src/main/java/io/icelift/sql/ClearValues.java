@@ -27,7 +27,10 @@ public final class ClearValues {
   private static final Set<String> NEVER_FAILING =
       words(
           "try_cast lower upper trim ltrim rtrim concat concat_ws coalesce nullif if substr substring"
-              + " replace reverse min max lag lead first_value last_value");
+              + " replace reverse min max lag lead first_value last_value nvl ifnull left right lpad"
+              + " rpad split_part substring_index starts_with regexp_replace regexp_extract"
+              + " regexp_like md5 sha2 sha256 to_utf8 to_hex year month day any_value arbitrary"
+              + " first last min_by max_by");
   private static final Set<String> COUNTING = words("count length char_length");
   private static final Set<String> TEXT_TYPES = words("string varchar text char");
   private static final Set<String> OPERATORS = words("+ - * / % : [ ^ & div");

@@ -1,38 +1,43 @@
 package io.icelift.store;
 
 import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
-import io.icelift.column.Mask;
 import io.icelift.config.Cells;
 import io.icelift.config.ConfigTable;
 import io.icelift.config.SecretReferences;
+import io.icelift.config.YamlNodes;
 import io.icelift.error.Secrets;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.NodeTuple;
+import org.yaml.snakeyaml.nodes.ScalarNode;
 
 /** Masks the credentials in config rows, and puts them back where a masked row returns. */
 public final class RowSecrets {
   private static final Pattern URL_LIKE = Pattern.compile("(?:jdbc:|\\b\\w+://)[^\\s'\"]+");
   private static final String PROBE = "maskedsecretprobe";
 
-  /** In other SQL, {@code token = 'x'} is a condition. */
-  private static final Pattern SQL_WITH_SETTINGS =
-      Pattern.compile("(?i)\\b(?:OPTIONS|TBLPROPERTIES|PROPERTIES|CALL)\\b|(?:^|;)\\s*SET\\b");
+  private static final String STATEMENT_START =
+      "(?:^|;)(?:[\\s\\uFEFF]++|--[^\\r\\n;]*+|/\\*[^;]*?\\*/)*+";
 
-  /** Under these, {@code password: hash} says how to treat a column. */
-  private static final Pattern COLUMN_RULE =
+  /** In other SQL, {@code token = 'x'} is a condition, and {@code options} a column. */
+  private static final Pattern SQL_WITH_SETTINGS =
       Pattern.compile(
-          "(?i)(?<![\\w.-])[\\w.-]++[\"']?\\s*:\\s*[\"']?(?:"
-              + Stream.of(Mask.values()).map(Enum::name).collect(joining("|"))
-              + "|null|string|int|long|boolean|date|timestamp)[\"']?\\s*(?=[,}\\r\\n]|$)");
+          "(?i)\\b(?:OPTIONS|(?:TBL|DB)?PROPERTIES)\\s*+(?:\\(|--|/\\*)|\\bSET\\s++PROPERTIES\\b|"
+              + STATEMENT_START
+              + "(?:SET|CALL)\\b");
+
+  /** Under these keys of YAML, {@code password} is the name of a column. */
+  private static final Set<String> ABOUT_COLUMNS =
+      Set.of("mask", "column_types", "add_columns", "checks", "replace_where", "schema");
 
   private RowSecrets() {}
 
@@ -104,15 +109,42 @@ public final class RowSecrets {
   }
 
   private static String maskSql(String cell) {
-    if (SQL_WITH_SETTINGS.matcher(cell).find()) {
-      return Secrets.redactSqlSettings(cell);
+    // Judged when masked, as it will be when it returns: else its stars could pass for a value.
+    String masked = Secrets.redactSqlSettings(cell);
+    if (SQL_WITH_SETTINGS.matcher(masked).find()) {
+      return masked;
     }
     return cell.contains("table_properties") ? maskYaml(cell) : cell;
   }
 
   private static String maskYaml(String cell) {
-    String rest = COLUMN_RULE.matcher(cell).replaceAll("x: y");
-    return Secrets.redactOptions(rest).equals(rest) ? cell : Secrets.redactOptions(cell);
+    if (Secrets.redactOptions(cell).equals(cell)) {
+      return cell;
+    }
+    int[] text = cell.codePoints().toArray();
+    StringBuilder masked = new StringBuilder();
+    int done = 0;
+    for (NodeTuple entry : entries(cell)) {
+      int start = entry.getValueNode().getStartMark().getIndex();
+      int end = entry.getValueNode().getEndMark().getIndex();
+      // The value of an alias stands elsewhere.
+      if (entry.getKeyNode() instanceof ScalarNode key
+          && ABOUT_COLUMNS.contains(Codes.fold(key.getValue()))
+          && start >= Math.max(done, key.getEndMark().getIndex())) {
+        masked.append(Secrets.redactOptions(new String(text, done, start - done)));
+        masked.append(new String(text, start, end - start));
+        done = end;
+      }
+    }
+    return masked + Secrets.redactOptions(new String(text, done, text.length - done));
+  }
+
+  private static List<NodeTuple> entries(String yaml) {
+    try {
+      return YamlNodes.composeOptions(yaml) instanceof MappingNode map ? map.getValue() : List.of();
+    } catch (IllegalArgumentException unreadable) {
+      return List.of();
+    }
   }
 
   /** Only within URLs: in SQL, {@code token=5} is a condition. */

@@ -19,6 +19,7 @@ class ClearValuesTest {
           SELECT CAST(trim(t.mobile) AS varchar) || 'x' AS phone, CAST(n AS int) AS n FROM t #
           SELECT phone, count(phone) AS n, sum(IF(phone IS NULL, 1, 0)) FROM t GROUP BY phone ORDER BY n * 2 #
           WITH a AS (SELECT TRY_CAST(phone AS bigint) phone FROM t) SELECT * FROM a JOIN b USING (phone) #
+          SELECT regexp_replace(phone, '[^0-9]', '') AS phone, year(phone) AS y, max_by(phone, ts) FROM t #
           length(phone) - 1 > 5 AND f('phone') #
           SELECT CAST(t."Phone" AS int) FROM t # phone
           SELECT lower(f(trim(phone))) FROM t # phone

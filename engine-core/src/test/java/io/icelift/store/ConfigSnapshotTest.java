@@ -108,6 +108,38 @@ class ConfigSnapshotTest {
     assertThat(RowSecrets.mask(ConfigTable.SUB, "options", harmless)).isEqualTo(harmless);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      value = {
+        "options|~mask:\n  password: hash # for joins\nmask_key: ${env:KEY} # ours~",
+        "options|{column_types: {password_set_at: timestamptz}, add_columns: {secret_level: 1}}",
+        "custom_sql|SELECT options, properties FROM t WHERE kind = 'call' AND is_secret = 'N'",
+        "custom_sql|secret_kind = 'set properties'"
+      })
+  void keepsWhatOnlyLooksLikeASecret(String column, String cell) {
+    assertThat(RowSecrets.mask(ConfigTable.SUB, column, cell)).isEqualTo(cell);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      value = {
+        "options|~a: \uD83D\uDE00\ntoken: hunter2\nmask: {password: kept}\nsecret: hunter2~",
+        "options|{mask: {password: kept}, table_properties: {secret: hunter2}}",
+        "options|{kept: [, token: hunter2",
+        "custom_sql|~-- kept\n/* b */ SET fs.s3a.secret.key=hunter2~",
+        "custom_sql|CREATE DATABASE kept WITH DBPROPERTIES (password = 'hunter2')"
+      })
+  void masksASecretAndNeverTakesItsStarsForIt(String column, String cell) {
+    String shown = RowSecrets.mask(ConfigTable.SUB, column, cell);
+    assertThat(shown).contains("kept").doesNotContain("hunter2");
+    assertThat(RowSecrets.unmask(ConfigTable.SUB, column, shown, cell)).contains(cell);
+    assertThat(RowSecrets.unmask(ConfigTable.SUB, column, shown, "")).isEmpty();
+  }
+
   @Test
   void keepsOnlyTheDatasourcesThatTheTaskNames() {
     DatasourceRow erp = new DatasourceRow("erp", "jdbc:erp:", null, null, null, null);

@@ -120,7 +120,7 @@ class MaskTest extends LoadTestBase {
     assertFails(Fault.CONFIG, job.sql("SELECT id, CAST(ts AS string) AS phone FROM ${source}")::run)
         .hasMessageContaining("watermark");
     job.incr(null).set("write_mode", null);
-    for (String risk : List.of("CAST(email AS int) > 0", "email = 5")) {
+    for (String risk : List.of("CAST(email AS int) > 0", "email = 5", "trim(email) = 5")) {
       job.option("mask", "{email: email}")
           .sql("SELECT DISTINCT email FROM ${source} WHERE " + risk);
       assertFails(Fault.CONFIG, job::run).hasMessageContaining("task logs would show");

@@ -92,8 +92,7 @@ public final class Versions {
   }
 
   public ConfigHistory.Diff diff(Comparison asked) {
-    ConfigHistory.Diff diff = history.diff(asked.main(), asked.from(), asked.to());
-    return new ConfigHistory.Diff(diff.mainCode(), diff.from(), diff.to(), diff.changes());
+    return history.diff(asked.main(), asked.from(), asked.to());
   }
 
   /** Datasources stay as they are. */

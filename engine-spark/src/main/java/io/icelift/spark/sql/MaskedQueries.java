@@ -64,10 +64,16 @@ public final class MaskedQueries {
           && cast.ansiEnabled()
           && !cast.isTryCast()
           && !(cast.dataType() instanceof StringType)
-          && cast.child() instanceof Attribute column
-          && column.dataType() instanceof StringType
-          && values.names().contains(Columns.fold(column.name()))) {
-        throw ClearValues.refusal(column.name(), LOGS);
+          && cast.child().dataType() instanceof StringType) {
+        Scala.walk(
+            cast.child(),
+            inner -> {
+              if (inner instanceof Attribute column
+                  && values.names().contains(Columns.fold(column.name()))) {
+                throw ClearValues.refusal(column.name(), LOGS);
+              }
+              return true;
+            });
       }
     }
     if (!query.sparkSession().sparkContext().conf().getBoolean(ENCRYPTION, false)) {

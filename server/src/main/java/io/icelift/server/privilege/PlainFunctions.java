@@ -17,7 +17,7 @@ final class PlainFunctions {
       all and any array as asc between by case cast cube decimal desc distinct div else except
       exists filter from group grouping having ilike in insert intersect interval is join lateral
       like limit minus not numeric on or over partition pivot regexp rlike rollup row select set
-      sets some then to try try_cast union unnest unpivot using values varbinary varchar when where
+      sets some then to try try_cast union unnest unpivot using values varbinary varchar when where xor
       bigint binary boolean char datetime double float int integer signed string time timestamptz
       """;
   private static final String TEXT =
@@ -31,6 +31,7 @@ final class PlainFunctions {
       sha2 sha256 sha512 soundex space split split_part starts_with startswith strpos substr
       substring substring_index to_base64 to_char to_hex to_number to_utf8 translate trim ucase
       unbase64 unhex upper url_decode url_encode uuid bin_to_uuid uuid_to_bin xxhash64
+      bin inet_aton inet_ntoa len strcmp string_to_array to_binary
       """;
   private static final String NUMBERS =
       """
@@ -52,7 +53,8 @@ final class PlainFunctions {
       timestamp_seconds timestampadd timestampdiff timezone to_date to_days to_iso8601 to_timestamp
       to_timestamp_ntz to_unix_timestamp to_unixtime to_utc_timestamp try_to_timestamp unix_date
       unix_micros unix_millis unix_seconds unix_timestamp utc_date utc_timestamp week weekday
-      weekofyear with_timezone year yearweek
+      weekofyear with_timezone year yearweek date_bin dayname monthname sec_to_time
+      time_to_sec to_seconds
       """;
   private static final String GROUPS =
       """
@@ -74,13 +76,14 @@ final class PlainFunctions {
       jsonb_extract_path_text jsonb_typeof map map_concat map_entries map_filter map_from_arrays
       map_from_entries map_keys map_values named_struct posexplode range reduce sequence size slice
       sort_array stack str_to_map struct to_json transform transform_keys transform_values
-      try_element_at zip_with
+      try_element_at zip_with array_size json_array_get json_build_object json_keys json_type
+      jsonb_build_object jsonb_exists to_jsonb
       """;
   private static final Set<String> KNOWN =
       Set.of(String.join("", SYNTAX, TEXT, NUMBERS, TIMES, GROUPS, NESTED).strip().split("\\s+"));
 
   /** A name after one of these is a table's, and the parentheses hold its columns. */
-  private static final Set<String> BEFORE_A_TABLE = Set.of("INTO", "AS", "WITH");
+  private static final Set<String> BEFORE_A_TABLE = Set.of("INTO", "OVERWRITE", "AS", "WITH");
 
   private PlainFunctions() {}
 

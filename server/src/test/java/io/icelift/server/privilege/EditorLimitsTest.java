@@ -80,6 +80,7 @@ class EditorLimitsTest {
         "SELECT * FROM iceberg.a.b WHERE d = ${biz_date} -- yesterday\n AND (x OR y) AND note = 'a;b'",
         "INSERT INTO iceberg.a.b (x, y) SELECT CAST(Sum(a) OVER (ORDER BY b) AS decimal(9, 2)), 'f(1)' FROM (VALUES (1, 2)) AS v (a, b)",
         "DELETE FROM iceberg.a.b WHERE d = ${biz_date}; INSERT OVERWRITE iceberg.a.b SELECT 1",
+        "INSERT OVERWRITE iceberg.a.b (x) SELECT array_size(xs) FROM t",
         "MERGE INTO iceberg.a.b t USING (SELECT 1 id) s ON t.id = s.id WHEN MATCHED THEN DELETE",
         "table_name: a.b\npartition_spec: [{name: path, transform: bucket[4]}]",
         "table_name: a.b\nschema: {columns: [{name: path, type: string}]}\ntable_properties: {write.format.default: orc}"
