@@ -13,6 +13,8 @@ import java.util.Map;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
 import org.flywaydb.core.api.MigrationInfo;
+import org.flywaydb.core.api.MigrationInfoService;
+import org.flywaydb.core.api.MigrationState;
 
 /** What {@code icelift init} does. */
 public final class ConfigSchema {
@@ -55,11 +57,13 @@ public final class ConfigSchema {
               .placeholderSuffix("}}")
               .placeholders(placeholders)
               .load();
-      MigrationInfo current = flyway.info().current();
+      MigrationInfoService history = flyway.info();
+      MigrationInfo current = history.current();
       int version = current == null ? 0 : current.getVersion().getMajor().intValueExact();
       if (version > ConfigStore.SCHEMA_VERSION) {
         ConfigStore.requireCurrent(database, version);
       }
+      refuseOtherMigrations(history, settings);
       if (current != null && current.getState().isFailed()) {
         flyway.repair();
       }
@@ -74,6 +78,19 @@ public final class ConfigSchema {
               + SqlErrors.describe(e)
               + "). Check that the URL names a database in which its user may create and alter tables, then run icelift init again.",
           e);
+    }
+  }
+
+  /** Before any repair, which would pass the difference off as none. */
+  private static void refuseOtherMigrations(
+      MigrationInfoService history, Settings.ConfigDb settings) {
+    for (MigrationInfo applied : history.applied()) {
+      if (applied.getState() == MigrationState.SUCCESS && !applied.isChecksumMatching()) {
+        throw new IceliftException(
+            Fault.USAGE,
+            "The config tables in %s were made by a build of Icelift whose %s differs from this one's. Go on with that build, or move the tasks to an empty database: icelift config export with that build, then icelift init and icelift config import with this one."
+                .formatted(settings, applied.getScript()));
+      }
     }
   }
 

@@ -92,6 +92,17 @@ class ConfigSchemaTest {
     }
   }
 
+  @Test
+  void namesAMigrationThatAnotherBuildRanDifferently() {
+    try (TestDatabase database = new TestDatabase(Server.H2)) {
+      database.migrate();
+      database.execute("UPDATE t_etl_v2_flyway_history SET checksum = 1 WHERE version = '1'");
+      assertThatThrownBy(database::migrate)
+          .hasMessageContainingAll("V1__config_tables.sql differs", "icelift config export")
+          .hasMessageNotContaining("may create");
+    }
+  }
+
   @OnConfigServers
   void goesOnAfterAFailedMigrationAndRefusesANewerDatabase(Server server) {
     try (TestDatabase database = new TestDatabase(server)) {
