@@ -1,5 +1,6 @@
 package io.icelift.check;
 
+import java.time.Duration;
 import java.util.Locale;
 
 /** Numbers in sentences. */
@@ -17,6 +18,26 @@ public final class Words {
 
   public static String rows(long count) {
     return count(count, "row");
+  }
+
+  /** As {@code 4.2s}, {@code 3m07s} or {@code 2h05m}. */
+  public static String duration(long milliseconds) {
+    Duration span = Duration.ofMillis(milliseconds);
+    if (span.toMinutes() == 0) {
+      return String.format(Locale.ROOT, "%.1fs", milliseconds / 1000.0);
+    }
+    return span.toHours() == 0
+        ? String.format(Locale.ROOT, "%dm%02ds", span.toMinutes(), span.toSecondsPart())
+        : String.format(Locale.ROOT, "%dh%02dm", span.toHours(), span.toMinutesPart());
+  }
+
+  /** In powers of 1,000. */
+  public static String size(long bytes) {
+    int power = (Long.toString(bytes).length() - 1) / 3;
+    return bytes < 1000
+        ? bytes + " B"
+        : String.format(
+            Locale.ROOT, "%.1f %cB", bytes / Math.pow(1000, power), "kMGTPE".charAt(power - 1));
   }
 
   /** Never 0% or 100% unless it is. */

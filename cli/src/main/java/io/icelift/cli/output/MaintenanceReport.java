@@ -7,7 +7,6 @@ import io.icelift.maintain.MaintenanceResult;
 import io.icelift.store.SubRunRow;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 
 /** The part of a run's report that says what maintenance removed. */
@@ -33,7 +32,7 @@ final class MaintenanceReport {
           count(result.rows()),
           count(result.snapshots()),
           count(result.files()),
-          result.files() == 0 ? "" : size(result.bytes()),
+          result.files() == 0 ? "" : Words.size(result.bytes()),
           count(result.filesWritten()));
     }
     return results.isEmpty() ? Optional.empty() : Optional.of(table);
@@ -72,13 +71,5 @@ final class MaintenanceReport {
 
   private static String count(long count) {
     return count == 0 ? "" : Words.number(count);
-  }
-
-  private static String size(long bytes) {
-    int power = bytes < 1000 ? 0 : (int) (Math.log10((double) bytes) / 3);
-    return power == 0
-        ? bytes + " B"
-        : String.format(
-            Locale.ROOT, "%.1f %cB", bytes / Math.pow(1000, power), "kMGTPE".charAt(power - 1));
   }
 }

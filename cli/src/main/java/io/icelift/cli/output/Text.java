@@ -1,7 +1,7 @@
 package io.icelift.cli.output;
 
+import io.icelift.check.Words;
 import io.icelift.error.Secrets;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -82,15 +82,6 @@ final class Text {
 
   /** Blank for an unknown duration. */
   static String duration(@Nullable Long milliseconds) {
-    if (milliseconds == null) {
-      return "";
-    }
-    Duration duration = Duration.ofMillis(milliseconds);
-    if (duration.toMinutes() == 0) {
-      return String.format(Locale.ROOT, "%.1fs", duration.toMillis() / 1000.0);
-    }
-    return duration.toHours() == 0
-        ? String.format(Locale.ROOT, "%dm%02ds", duration.toMinutes(), duration.toSecondsPart())
-        : String.format(Locale.ROOT, "%dh%02dm", duration.toHours(), duration.toMinutesPart());
+    return milliseconds == null ? "" : Words.duration(milliseconds);
   }
 }

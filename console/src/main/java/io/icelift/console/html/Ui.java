@@ -32,10 +32,8 @@ import j2html.tags.specialized.ButtonTag;
 import j2html.tags.specialized.DivTag;
 import j2html.tags.specialized.SpanTag;
 import j2html.tags.specialized.TdTag;
-import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -176,23 +174,6 @@ public final class Ui {
   }
 
   public static String duration(@Nullable Long millis) {
-    if (millis == null) {
-      return "–";
-    }
-    Duration span = Duration.ofMillis(millis);
-    if (span.toMinutes() < 1) {
-      return String.format(Locale.ROOT, "%.1fs", millis / 1000.0);
-    }
-    return span.toHours() < 1
-        ? span.toMinutes() + "m " + span.toSecondsPart() + "s"
-        : span.toHours() + "h " + span.toMinutesPart() + "m";
-  }
-
-  public static String bytes(long count) {
-    int unit = count < 1024 ? 0 : (63 - Long.numberOfLeadingZeros(count)) / 10;
-    return unit == 0
-        ? count + " B"
-        : String.format(
-            Locale.ROOT, "%.1f %siB", count / Math.pow(1024, unit), " KMGTPE".charAt(unit));
+    return millis == null ? "–" : Words.duration(millis);
   }
 }

@@ -4,7 +4,6 @@ import static io.icelift.console.html.Ui.NOTHING;
 import static io.icelift.console.html.Ui.alert;
 import static io.icelift.console.html.Ui.alerts;
 import static io.icelift.console.html.Ui.box;
-import static io.icelift.console.html.Ui.bytes;
 import static io.icelift.console.html.Ui.card;
 import static io.icelift.console.html.Ui.duration;
 import static io.icelift.console.html.Ui.empty;
@@ -26,6 +25,7 @@ import static j2html.TagCreator.tr;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import io.icelift.check.Words;
 import io.icelift.console.action.Actions;
 import io.icelift.console.action.Launches;
 import io.icelift.console.action.Runs;
@@ -187,7 +187,7 @@ public record RunPage(Actions can) {
       notes.add(
           visit.say(
               "Deleted {0} files from storage, {1}.",
-              number(sub.filesDeleted()), bytes(sub.bytesDeleted())));
+              number(sub.filesDeleted()), Words.size(sub.bytesDeleted())));
     }
     boolean hasRemarks = sub.error() != null || !sub.warnings().isEmpty() || !notes.isEmpty();
     return each(

@@ -3,7 +3,6 @@ package io.icelift.console.page;
 import static io.icelift.console.html.Ui.NOTHING;
 import static io.icelift.console.html.Ui.badge;
 import static io.icelift.console.html.Ui.box;
-import static io.icelift.console.html.Ui.bytes;
 import static io.icelift.console.html.Ui.card;
 import static io.icelift.console.html.Ui.chip;
 import static io.icelift.console.html.Ui.empty;
@@ -28,6 +27,7 @@ import static j2html.TagCreator.text;
 import static j2html.TagCreator.tr;
 import static java.util.Objects.requireNonNullElse;
 
+import io.icelift.check.Words;
 import io.icelift.console.action.Actions;
 import io.icelift.console.action.Tables;
 import io.icelift.console.html.Graph;
@@ -116,14 +116,14 @@ public record TablePage(Actions can) {
             visit.say("Last change"),
             contents.changedAt() == null ? muted(null) : visit.when(contents.changedAt())),
         stat(visit.say("Rows"), span(number(files.rows() - files.deletedRows())).withId("rows")),
-        stat(visit.say("Size"), text(bytes(files.bytes()))),
+        stat(visit.say("Size"), text(Words.size(files.bytes()))),
         stat(
             visit.say("Data files"),
             each(
                 text(number(files.dataFiles())),
                 files.dataFiles() == 0
                     ? NOTHING
-                    : small(visit.say("{0} each", bytes(files.bytes() / files.dataFiles()))))),
+                    : small(visit.say("{0} each", Words.size(files.bytes() / files.dataFiles()))))),
         stat(
             visit.say("Delete files"),
             each(

@@ -2,12 +2,12 @@ package io.icelift.lake.schema;
 
 import static java.util.stream.Collectors.joining;
 
+import io.icelift.check.Words;
 import io.icelift.lake.write.TargetRows;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -81,15 +81,12 @@ final class RowChecks {
         Change.safe(
             Change.Kind.BACKFILL,
             null,
-            String.format(
-                Locale.ROOT,
-                "Rewrite %,d %s in %,d %s (%s) to fill in %s",
-                rows,
-                rows == 1 ? "row" : "rows",
-                files.size(),
-                files.size() == 1 ? "file" : "files",
-                size(files.stream().mapToLong(DataFile::fileSizeInBytes).sum()),
-                backfilled.stream().map(ColumnDiff.Addition::path).collect(joining(", "))),
+            "Rewrite %s in %s (%s) to fill in %s"
+                .formatted(
+                    Words.rows(rows),
+                    Words.count(files.size(), "file"),
+                    Words.size(files.stream().mapToLong(DataFile::fileSizeInBytes).sum()),
+                    backfilled.stream().map(ColumnDiff.Addition::path).collect(joining(", "))),
             "This format version has no defaults of its own. The rows and all other changes appear in one commit, and loads may go on meanwhile.");
     changes.add(
         files.stream().allMatch(file -> file.format() == FileFormat.PARQUET)
@@ -191,14 +188,5 @@ final class RowChecks {
               .values().stream().anyMatch(element -> lacks(element, inner.get(1), id));
       default -> false;
     };
-  }
-
-  private static String size(long bytes) {
-    int unit = bytes < 1000 ? 0 : Math.min(4, (int) Math.log10((double) bytes) / 3);
-    return String.format(
-        Locale.ROOT,
-        unit == 0 ? "%.0f %s" : "%.1f %s",
-        bytes / Math.pow(1000, unit),
-        List.of("bytes", "kB", "MB", "GB", "TB").get(unit));
   }
 }

@@ -71,7 +71,7 @@ class BackfillTest {
     assertThat(lake.plan(NEW).changes())
         .last()
         .asString()
-        .matches("Rewrite 3 rows in 2 files \\(\\d+ bytes\\) to fill in ok.*");
+        .matches("Rewrite 3 rows in 2 files \\(\\d+ B\\) to fill in ok.*");
   }
 
   @Test
