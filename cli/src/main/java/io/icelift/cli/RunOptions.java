@@ -45,7 +45,8 @@ final class RunOptions {
 
   @Option(
       names = "--force",
-      description = "Store a snapshot under an earlier date, or replace a table that is newer or that another main task loads.")
+      description =
+          "Store a snapshot under an earlier date, or replace a table that is newer or that another main task loads.")
   boolean force;
 
   /** Null unless --biz-date is a range. */
